@@ -1,0 +1,5 @@
+#pragma once
+
+#define PERDURE_VERSION_MAJOR 0
+#define PERDURE_VERSION_MINOR 1
+#define PERDURE_VERSION_PATCH 0

@@ -1,0 +1,21 @@
+#pragma once
+
+// The one switch for compiler extensions. Define PERDURE_PLAIN_CPP, in every file of a program, to get the standard
+// C++ that compilers other than GCC and Clang get.
+#if defined(__GNUC__) && !defined(PERDURE_PLAIN_CPP)
+#define PERDURE_EXTENSIONS 1
+#define PERDURE_INLINE __attribute__((always_inline)) inline
+#define PERDURE_KERNEL __attribute__((always_inline))
+#define PERDURE_NOINLINE __attribute__((noinline))
+#define PERDURE_COLD __attribute__((cold, noinline))
+#define PERDURE_UNROLL _Pragma("GCC unroll 16")
+#define PERDURE_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PERDURE_EXTENSIONS 0
+#define PERDURE_INLINE inline
+#define PERDURE_KERNEL
+#define PERDURE_NOINLINE
+#define PERDURE_COLD
+#define PERDURE_UNROLL
+#define PERDURE_PREFETCH(address) static_cast<void>(address)
+#endif

@@ -1,0 +1,3 @@
+// Catch2 2 has no library to link; version 3 brings its own main.
+#define CATCH_CONFIG_MAIN
+#include <catch2/catch.hpp>
