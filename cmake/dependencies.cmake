@@ -1,0 +1,69 @@
+# Each dependency comes from the system if it is there, and from a pinned release if not.
+include(FetchContent)
+
+# A header-only dependency. Only its headers are taken from a fetched release: its own CMake code would add tests and
+# install rules to the build.
+function(perdure_require_headers package version)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "TARGET;GIT;TAG;INCLUDE;DEFINE" "")
+  if(TARGET ${arg_TARGET})
+    return()
+  endif()
+  find_package(${package} QUIET CONFIG)
+  if(${package}_FOUND AND NOT ${package}_VERSION VERSION_LESS version)
+    set(perdure_${package}_version ${${package}_VERSION} PARENT_SCOPE)
+    return()
+  elseif(${package}_FOUND)
+    message(FATAL_ERROR "perdure needs ${package} ${version} or later, and found ${${package}_VERSION}. "
+                        "Configure with -DCMAKE_DISABLE_FIND_PACKAGE_${package}=ON to fetch a newer one.")
+  endif()
+  message(STATUS "${package} is not installed: fetching ${arg_TAG} from ${arg_GIT}")
+  FetchContent_Declare(${package} GIT_REPOSITORY ${arg_GIT} GIT_TAG ${arg_TAG} GIT_SHALLOW ON GIT_SUBMODULES ""
+                       SOURCE_SUBDIR headers-only)
+  FetchContent_MakeAvailable(${package})
+  FetchContent_GetProperties(${package} SOURCE_DIR source)
+  add_library(${arg_TARGET} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${arg_TARGET} INTERFACE ${source}/${arg_INCLUDE})
+  target_compile_definitions(${arg_TARGET} INTERFACE ${arg_DEFINE})
+endfunction()
+
+find_package(Threads REQUIRED)
+perdure_require_headers(Eigen3 3.4 TARGET Eigen3::Eigen
+                        GIT https://gitlab.com/libeigen/eigen.git TAG 3.4.0 INCLUDE .)
+
+set(perdure_needs_io OFF)
+if(PERDURE_WITH_IO OR PERDURE_BUILD_CLI OR PERDURE_BUILD_TESTS OR PERDURE_BUILD_EXAMPLES OR PERDURE_BUILD_BENCHMARKS)
+  set(perdure_needs_io ON)
+  perdure_require_headers(FastFloat 3.4 TARGET FastFloat::fast_float
+                          GIT https://github.com/fastfloat/fast_float.git TAG v3.9.0 INCLUDE include)
+  perdure_require_headers(utf8cpp 3.2 TARGET utf8cpp::utf8cpp
+                          GIT https://github.com/nemtrif/utfcpp.git TAG v3.2.3 INCLUDE source)
+  # The target has had a namespace since version 4.
+  set(perdure_utf8_target utf8cpp::utf8cpp)
+  if(NOT TARGET ${perdure_utf8_target})
+    set(perdure_utf8_target utf8cpp)
+  endif()
+endif()
+
+if(PERDURE_BUILD_CLI)
+  perdure_require_headers(CLI11 2.1 TARGET CLI11::CLI11
+                          GIT https://github.com/CLIUtils/CLI11.git TAG v2.1.2 INCLUDE include)
+  perdure_require_headers(nlohmann_json 3.10 TARGET nlohmann_json::nlohmann_json
+                          GIT https://github.com/nlohmann/json.git TAG v3.11.2 INCLUDE include)
+  perdure_require_headers(fmt 8.1 TARGET fmt::fmt-header-only DEFINE FMT_HEADER_ONLY=1
+                          GIT https://github.com/fmtlib/fmt.git TAG 9.1.0 INCLUDE include)
+endif()
+
+if(PERDURE_BUILD_TESTS)
+  perdure_require_headers(Catch2 2.13 TARGET Catch2::Catch2
+                          GIT https://github.com/catchorg/Catch2.git TAG v2.13.10 INCLUDE single_include)
+endif()
+
+if(PERDURE_BUILD_BENCHMARKS)
+  find_package(benchmark QUIET CONFIG)
+  if(NOT benchmark_FOUND)
+    set(BENCHMARK_ENABLE_TESTING OFF)
+    set(BENCHMARK_ENABLE_INSTALL OFF)
+    FetchContent_Declare(benchmark GIT_REPOSITORY https://github.com/google/benchmark.git GIT_TAG v1.7.1 GIT_SHALLOW ON)
+    FetchContent_MakeAvailable(benchmark)
+  endif()
+endif()

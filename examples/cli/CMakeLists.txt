@@ -1,0 +1,16 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+perdure_add_program(perdure_cli ${sources})
+target_link_libraries(perdure_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)
+set_target_properties(perdure_cli PROPERTIES OUTPUT_NAME perdure RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                             UNITY_BUILD ON)
+# These two hold CLI11 and nlohmann-json and share nothing with the commands, so they compile beside them.
+set_source_files_properties(command_line.cpp json.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Loading shared libraries takes longer than a small job does.
+if(PERDURE_STATIC_CLI AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -static PERDURE_CAN_LINK_STATICALLY)
+  if(PERDURE_CAN_LINK_STATICALLY)
+    target_link_options(perdure_cli PRIVATE -static)
+  endif()
+endif()

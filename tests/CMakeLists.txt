@@ -1,0 +1,20 @@
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+perdure_add_program_with_data(perdure_tests ${sources})
+target_include_directories(perdure_tests PRIVATE .)
+
+if(perdure_Catch2_version VERSION_GREATER_EQUAL 3)
+  target_link_libraries(perdure_tests PRIVATE Catch2::Catch2WithMain)
+else()
+  add_library(perdure_catch2_main OBJECT catch2_main.cpp)
+  target_link_libraries(perdure_catch2_main PUBLIC Catch2::Catch2)
+  target_compile_features(perdure_catch2_main PRIVATE cxx_std_20)
+  target_compile_options(perdure_catch2_main PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+  target_link_libraries(perdure_tests PRIVATE perdure_catch2_main)
+endif()
+
+# One ctest entry for each file.
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM stem)
+  cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE name)
+  add_test(NAME ${name} COMMAND perdure_tests --filenames-as-tags "[#${stem}]")
+endforeach()
