@@ -3,6 +3,9 @@
 // The hosted library. Files are read by perdure/io/, and pictures drawn by perdure/plot/.
 
 #include "perdure/core/version.hpp"
-#include "perdure/geometry/point_cloud.hpp"
+#include "perdure/geometry/precomputed.hpp"
+#include "perdure/geometry/spanning_tree.hpp"
+#include "perdure/geometry/sparse_edges.hpp"
+#include "perdure/geometry/with_metric.hpp"
 #include "perdure/persistence/diagram.hpp"
 #include "perdure/support/random.hpp"

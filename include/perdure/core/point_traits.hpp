@@ -3,6 +3,13 @@
 #include <stddef.h>
 
 namespace perdure {
+namespace detail {
+
+/// std::declval, which a freestanding compiler may lack.
+template <class Type>
+const Type& imagined();
+
+}  // namespace detail
 
 /// How perdure reads a cloud, whose rows are points. Specialise it for your own type with
 ///
@@ -15,7 +22,7 @@ template <class Cloud, class Enable = void>
 struct point_traits {};
 
 template <class Cloud>
-struct point_traits<Cloud, decltype(void(static_cast<const Cloud*>(nullptr)->point_count()))> {
+struct point_traits<Cloud, decltype(void(detail::imagined<Cloud>().point_count()))> {
   static size_t point_count(const Cloud& cloud) { return cloud.point_count(); }
   static size_t dimension(const Cloud& cloud) { return cloud.dimension(); }
   static auto coordinate(const Cloud& cloud, size_t point, size_t axis) -> decltype(cloud.coordinate(point, axis)) {

@@ -17,9 +17,12 @@ namespace detail {
 template <class Type>
 concept number = std::is_arithmetic_v<std::remove_cvref_t<Type>>;
 
+template <class Derived>
+void take_dense(const Eigen::DenseBase<Derived>&);
+
 template <class Type>
 concept eigen_dense = requires(const Type& matrix) {
-  []<class Derived>(const Eigen::DenseBase<Derived>&) {}(matrix);
+  detail::take_dense(matrix);
 };
 
 /// A std::vector, std::array or std::span whose items are rows of numbers.

@@ -162,12 +162,14 @@ PERDURE_NOINLINE auto run_with_baseline(const Kernel& kernel) {
   return kernel(baseline_isa{});
 }
 
-/// Returns `kernel(isa)`. Tests pass each `level` up to the best.
-template <class Kernel>
+/// Returns `kernel(isa)`, for an instruction set no wider than `Widest`. Tests pass each `level` up to the best.
+template <simd_level Widest = simd_level::avx512, class Kernel>
 auto with_simd(const Kernel& kernel, [[maybe_unused]] simd_level level = best_simd_level()) {
 #if defined(PERDURE_X86)
-  if (level == simd_level::avx512) return run_with_avx512(kernel);
-  if (level == simd_level::avx2) return run_with_avx2(kernel);
+  if constexpr (Widest == simd_level::avx512) {
+    if (level == simd_level::avx512) return run_with_avx512(kernel);
+  }
+  if (level != simd_level::baseline) return run_with_avx2(kernel);
 #endif
   return run_with_baseline(kernel);
 }

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "perdure/geometry/edge.hpp"
+
+namespace perdure::detail {
+
+/// Union-find. A component is named by its lowest vertex.
+class components {
+ public:
+  explicit components(std::size_t vertices) : parent_(vertices) { std::iota(parent_.begin(), parent_.end(), 0U); }
+
+  vertex find(vertex member) {
+    while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
+    return member;
+  }
+
+  /// Whether the two were apart.
+  bool join(vertex a, vertex b) {
+    a = find(a);
+    b = find(b);
+    parent_[std::max(a, b)] = std::min(a, b);
+    return a != b;
+  }
+
+ private:
+  std::vector<vertex> parent_;
+};
+
+/// Kruskal: of edges in filtration order, keeps those that join two components.
+template <class Real>
+void keep_spanning_forest(std::size_t vertices, std::vector<edge<Real>>& edges) {
+  components parts(vertices);
+  std::size_t kept = 0;
+  for (const edge<Real>& item : edges) {
+    if (parts.join(item.first, item.second)) edges[kept++] = item;
+  }
+  edges.resize(kept);
+}
+
+}  // namespace perdure::detail

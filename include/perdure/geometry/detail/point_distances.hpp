@@ -1,0 +1,155 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "perdure/geometry/detail/cloud_view.hpp"
+#include "perdure/geometry/detail/ruler.hpp"
+#include "perdure/geometry/distance_source.hpp"
+#include "perdure/support/memory.hpp"
+
+namespace perdure::detail {
+
+/// A cloud under a built-in metric. The first distance asked for copies it into panels: groups of one cache line of
+/// points, stored axis by axis, so that a vector holds one coordinate of several points.
+template <class Real>
+class point_distances final : public distance_source<Real> {
+ public:
+  /// Checks every coordinate.
+  point_distances(cloud_view<Real> cloud, metric kind)
+      : cloud_(std::move(cloud)), ruler_(kind, cloud_.dimension, checked_magnitude(cloud_)) {
+    if (ruler_.on_sphere()) refuse_zero_rows();
+  }
+
+  /// For points that are known to be sound, and to suit `measure`.
+  point_distances(cloud_view<Real> cloud, const ruler<Real>& measure) : cloud_(std::move(cloud)), ruler_(measure) {}
+
+  const cloud_view<Real>& cloud() const { return cloud_; }
+  const ruler<Real>& measure() const { return ruler_; }
+
+  std::size_t size() const override { return cloud_.count; }
+  double nanoseconds_per_pair() const override {
+    return 0.3 + 0.004 * static_cast<double>(cloud_.dimension * sizeof(Real));
+  }
+  const point_distances* points() const override { return this; }
+
+  Real between(std::size_t a, std::size_t b) const override {
+    const Real* const packed = panels();
+    return ruler_.between(packed + place(a), packed + place(b), panel_width);
+  }
+
+  void fill(row_range rows, row_range columns, Real* out, std::size_t stride) const override {
+    fill_with(best_simd_level(), rows, columns, out, stride);
+  }
+
+  void fill_with(simd_level level, row_range rows, row_range columns, Real* out, std::size_t stride) const {
+    const Real* const packed = panels();
+    const auto kernel = [=, this]<class Isa>(Isa) PERDURE_KERNEL {
+      constexpr std::size_t width = tile_packs * pack<Real, Isa>::lanes;
+      for (std::size_t column = columns.begin / width * width; column < columns.end; column += width) {
+        const row_range wanted{std::max(column, columns.begin), std::min(column + width, columns.end)};
+        for (std::size_t row = rows.begin; row < rows.end; row += tile_rows) {
+          fill_tile<Isa>(packed, {row, std::min(row + tile_rows, rows.end)}, wanted,
+                         out + (row - rows.begin) * stride + (wanted.begin - columns.begin), stride);
+        }
+      }
+    };
+    with_simd(kernel, level);
+  }
+
+  typename distance_source<Real>::pointer subset(std::vector<vertex> rows) const override {
+    return std::make_shared<point_distances>(select_rows(cloud_, std::move(rows)), ruler_);
+  }
+
+ private:
+  static constexpr std::size_t panel_width = widest_lanes<Real>;
+  // Eight running totals keep two multiply-add units busy, and fit the registers of every instruction set.
+  static constexpr std::size_t tile_rows = 4;
+  static constexpr std::size_t tile_packs = 2;
+
+  /// Where a point's first coordinate lies in the panels.
+  std::size_t place(std::size_t point) const {
+    return point / panel_width * panel_width * cloud_.dimension + point % panel_width;
+  }
+
+  template <class Isa>
+  PERDURE_INLINE void fill_tile(const Real* packed, row_range rows, row_range columns, Real* out,
+                                std::size_t stride) const {
+    using reals = pack<Real, Isa>;
+    constexpr std::size_t width = tile_packs * reals::lanes;
+    const std::size_t skipped = columns.begin % width;
+    const Real* const left = packed + place(columns.begin - skipped);
+    const Real* const right = packed + place(columns.begin - skipped + reals::lanes);
+    const Real* row_points[tile_rows];
+    reals totals[tile_rows][tile_packs];
+    PERDURE_UNROLL
+    for (std::size_t row = 0; row < tile_rows; ++row) {
+      row_points[row] = packed + place(std::min(rows.begin + row, rows.end - 1));
+      totals[row][0] = totals[row][1] = reals::all(0);
+    }
+    ruler_.with_norm([&](auto norm) PERDURE_KERNEL {
+      for (std::size_t at = 0; at < cloud_.dimension * panel_width; at += panel_width) {
+        const reals left_columns = reals::load(left + at), right_columns = reals::load(right + at);
+        PERDURE_UNROLL
+        for (std::size_t row = 0; row < tile_rows; ++row) {
+          const reals coordinate = reals::all(row_points[row][at]);
+          totals[row][0] = add_difference(norm, totals[row][0], coordinate - left_columns);
+          totals[row][1] = add_difference(norm, totals[row][1], coordinate - right_columns);
+        }
+      }
+    });
+    Real lengths[tile_rows * width];
+    PERDURE_UNROLL
+    for (std::size_t i = 0; i < tile_rows * tile_packs; ++i) totals[i / 2][i % 2].store(lengths + i * reals::lanes);
+    for (std::size_t row = 0; row < rows.size(); ++row, out += stride) {
+      Real* const to = columns.size() == width ? out : lengths + row * width;
+      for (std::size_t at = 0; at < width; at += reals::lanes) {
+        ruler_.length_of(reals::load(lengths + row * width + at)).store(to + at);
+      }
+      if (to != out) std::copy_n(to + skipped, columns.size(), out);
+    }
+  }
+
+  const Real* panels() const {
+    if (!packed_.load(std::memory_order_acquire)) pack_panels();
+    return panels_.data();
+  }
+
+  PERDURE_NOINLINE void pack_panels() const {
+    const std::lock_guard<std::mutex> lock(packing_);
+    if (packed_.load(std::memory_order_relaxed)) return;
+    const std::size_t dimension = cloud_.dimension;
+    panels_ = buffer<Real>(round_up(size(), tile_packs * panel_width) * dimension);
+    std::fill(panels_.begin() + size() / panel_width * panel_width * dimension, panels_.end(), Real{0});
+    for_each_batch(cloud_, [&](std::size_t first, std::size_t count, Real* point) {
+      for (std::size_t row = first; row < first + count; ++row, point += dimension) {
+        ruler_.prepare(point);
+        Real* const to = panels_.data() + place(row);
+        for (std::size_t axis = 0; axis < dimension; ++axis) to[axis * panel_width] = point[axis];
+      }
+    });
+    packed_.store(true, std::memory_order_release);
+  }
+
+  void refuse_zero_rows() const {
+    for_each_batch(cloud_, [&](std::size_t first, std::size_t count, const Real* point) {
+      for (std::size_t row = first; row < first + count; ++row, point += cloud_.dimension) {
+        if (std::any_of(point, point + cloud_.dimension, [](Real value) { return value != 0; })) continue;
+        fail("row ", row, " is all zeros, so it has no angle to other rows; remove it or use another metric");
+      }
+    });
+  }
+
+  cloud_view<Real> cloud_;
+  ruler<Real> ruler_;
+  mutable std::mutex packing_;
+  mutable std::atomic<bool> packed_{false};
+  mutable buffer<Real> panels_;
+};
+
+}  // namespace perdure::detail

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <numeric>
+#include <vector>
+
+#include "perdure/geometry/detail/components.hpp"
+#include "perdure/geometry/detail/sort_edges.hpp"
+#include "perdure/geometry/distance_matrix.hpp"
+#include "perdure/support/bits.hpp"
+#include "perdure/support/random.hpp"
+
+namespace perdure::detail {
+
+/// The spanning forest of the edges offered so far, in O(n) memory. An edge is of no use if the forest already links
+/// its ends by shorter ones, and nearly all are dropped on that ground, a vector at a time.
+template <class Real>
+class running_forest {
+ public:
+  running_forest(std::size_t vertices, Real threshold)
+      : vertices_(vertices),
+        limit_(after_length(threshold).length),
+        to_hub_(round_up(vertices, 64), limit_),
+        cluster_(vertices),
+        cluster_height_(vertices) {
+    std::iota(cluster_.begin(), cluster_.end(), 0U);
+  }
+
+  /// Offers the edges from `row` to `columns`, whose lengths are padded to a multiple of 64 with infinity.
+  void offer(vertex row, row_range columns, const Real* lengths) {
+    with_simd([&]<class Isa>(Isa) PERDURE_KERNEL {
+      using reals = pack<Real, Isa>;
+      const reals own = reals::all(to_hub_[row]);
+      const Real* const others = to_hub_.data() + columns.begin;
+      for (std::size_t first = 0; first < columns.size(); first += 64) {
+        const std::uint64_t useful = word_of_lanes<reals>([&](std::size_t lane) PERDURE_KERNEL {
+          return lanes_at_most(reals::load(lengths + first + lane), max(own, reals::load(others + first + lane)));
+        });
+        if (useful != 0) keep(row, static_cast<vertex>(columns.begin + first), useful, lengths + first);
+      }
+    });
+    if (edges_.size() >= 3 * vertices_) settle();
+  }
+
+  std::vector<edge<Real>>& edges() { return edges_; }
+
+  /// Reduces the edges to their forest, in filtration order, and tightens the bounds.
+  void settle() {
+    sorter_(edges_);
+    keep_spanning_forest(vertices_, edges_);
+    find_bounds();
+  }
+
+ private:
+  PERDURE_NOINLINE void keep(vertex row, vertex first, std::uint64_t useful, const Real* lengths) {
+    for_each_bit(useful, [&](unsigned i) {
+      const vertex column = first + i;
+      const bool is_linked =
+          cluster_[row] == cluster_[column] && lengths[i] > std::max(cluster_height_[row], cluster_height_[column]);
+      if (!is_linked) edges_.push_back(edge_between(row, column, lengths[i]));
+    });
+  }
+
+  /// The forest links two vertices by edges no longer than the larger of their heights to any third. For each vertex
+  /// we keep its height to one hub for all, and to the hub of its own cluster, a cluster being what the forest falls
+  /// into without its longest edges.
+  void find_bounds() {
+    components parts(vertices_);
+    std::vector<vertex> next(vertices_), sizes(vertices_, 1);  // `next` chains each component into a ring
+    std::iota(next.begin(), next.end(), 0U);
+    std::fill_n(to_hub_.begin(), vertices_, Real{0});
+    for (std::size_t done = 0; done < edges_.size(); ++done) {
+      if (done == edges_.size() - edges_.size() / 64 - 1) {
+        for (vertex point = 0; point < vertices_; ++point) cluster_[point] = parts.find(point);
+        std::copy_n(to_hub_.begin(), vertices_, cluster_height_.begin());
+      }
+      vertex large = parts.find(edges_[done].first), small = parts.find(edges_[done].second);
+      if (sizes[large] < sizes[small]) std::swap(large, small);
+      for (vertex member = small, left = sizes[small]; left > 0; --left, member = next[member]) {
+        to_hub_[member] = edges_[done].length;
+      }
+      std::swap(next[large], next[small]);
+      parts.join(large, small);
+      sizes[std::min(large, small)] = sizes[large] + sizes[small];
+    }
+    vertex largest = 0;
+    for (vertex point = 0; point < vertices_; ++point) {
+      if (parts.find(point) == point && sizes[point] > sizes[largest]) largest = point;
+    }
+    for (vertex point = 0; point < vertices_; ++point) {
+      if (parts.find(point) != largest) to_hub_[point] = limit_;
+    }
+  }
+
+  std::size_t vertices_;
+  Real limit_;
+  std::vector<Real> to_hub_;
+  std::vector<vertex> cluster_;
+  std::vector<Real> cluster_height_;
+  std::vector<edge<Real>> edges_;
+  edge_sorter<Real> sorter_;
+};
+
+/// The spanning forest of any source, measuring each pair once. A strip of rows meets the strips that come after it
+/// in a random order, so that the first few already give a fair forest even when the rows are sorted by class.
+template <class Real>
+std::vector<edge<Real>> tree_by_strips(const distance_source<Real>& source, Real threshold, const job& work) {
+  const std::size_t count = source.size(), strips = divide_up(count, strip_height);
+  std::vector<vertex> order = random_stream().sample(strips, strips), turn(strips);
+  for (vertex i = 0; i < strips; ++i) turn[order[i]] = i;
+  const unsigned workers =
+      work.workers_for(strips, source.nanoseconds_per_pair() * static_cast<double>(count * strip_height) / 2);
+  std::vector<running_forest<Real>> forests;
+  for (unsigned worker = 0; worker < workers; ++worker) forests.emplace_back(count, threshold);
+
+  constexpr std::size_t most_strips_at_once = 8;
+  const std::size_t stride = std::min(strips, most_strips_at_once) * strip_height;
+  buffer<Real> tiles(workers * strip_height * stride);
+  work.for_each("spanning tree", strips, workers, [&](std::size_t task, unsigned worker) {
+    const row_range rows = piece(order[task], strip_height, count);
+    Real* const tile = &tiles[worker * strip_height * stride];
+    for (std::size_t strip = 0, end = 1; strip < strips; strip = end++) {
+      if (turn[strip] < task) continue;
+      while (turn[strip] > task && end < strips && turn[end] > task && end - strip < most_strips_at_once) ++end;
+      const row_range columns{strip * strip_height, std::min(count, end * strip_height)};
+      source.fill(rows, columns, tile, stride);
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        const row_range wanted{columns.begin, turn[strip] == task ? rows.begin + i : columns.end};
+        Real* const lengths = tile + i * stride;
+        std::fill(lengths + wanted.size(), lengths + round_up(wanted.size(), 64), infinity<Real>);
+        forests[worker].offer(static_cast<vertex>(rows.begin + i), wanted, lengths);
+      }
+    }
+  });
+  std::vector<edge<Real>> all = std::move(forests[0].edges());
+  for (unsigned i = 1; i < workers; ++i) all.insert(all.end(), forests[i].edges().begin(), forests[i].edges().end());
+  sort_edges(all);
+  keep_spanning_forest(count, all);
+  return all;
+}
+
+}  // namespace perdure::detail

@@ -1,0 +1,164 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "perdure/geometry/detail/cloud_view.hpp"
+#include "perdure/support/simd.hpp"
+
+namespace perdure::detail {
+
+/// to[i] += factor * from[i], for a count that is a whole number of packs.
+inline void add_multiple(double* to, double factor, const double* from, std::size_t count) {
+  with_simd([=]<class Isa>(Isa) PERDURE_KERNEL {
+    using reals = pack<double, Isa>;
+    for (std::size_t i = 0; i < count; i += reals::lanes) {
+      multiply_add(reals::load(to + i), reals::all(factor), reals::load(from + i)).store(to + i);
+    }
+  });
+}
+
+/// The affine map after which Mahalanobis distances are Euclidean.
+///
+/// It makes the axes uncorrelated one at a time, always taking the one with the most variance left. Eigen's LDLT
+/// pivots on the variances that it started with, so it cannot tell the rank of a singular covariance.
+class whitening {
+ public:
+  /// Under the cloud's sample covariance. Directions in which the cloud does not vary are left out: no two of its
+  /// points differ along them.
+  template <class Real>
+  static whitening of(const cloud_view<Real>& cloud) {
+    whitening map(cloud);
+    std::vector<double> spread(map.dimension_ * map.stride_), centred(map.stride_);
+    const double weight = 1 / static_cast<double>(std::max<std::size_t>(cloud.count, 2) - 1);
+    for_each_batch(cloud, [&](std::size_t, std::size_t count, const Real* point) {
+      for (; count > 0; --count, point += map.dimension_) {
+        for (std::size_t axis = 0; axis < map.dimension_; ++axis) centred[axis] = map.centred(point, axis);
+        for (std::size_t axis = 0; axis < map.dimension_; ++axis) {
+          add_multiple(&spread[axis * map.stride_], weight * centred[axis], centred.data(), map.stride_);
+        }
+      }
+    });
+    const double rounding = 16 * std::numeric_limits<Real>::epsilon();
+    map.decorrelate(std::move(spread), std::max(rounding * rounding, 1e-12));
+    return map;
+  }
+
+  template <class Real>
+  static whitening under(const Eigen::MatrixXd& given, const cloud_view<Real>& cloud) {
+    const auto size = static_cast<Eigen::Index>(cloud.dimension);
+    if (given.rows() != size || given.cols() != size) {
+      fail("the covariance is ", given.rows(), " x ", given.cols(), " but the points have ", size, " coordinates");
+    }
+    whitening map(cloud);
+    std::fill(map.extent_.begin(), map.extent_.end(), 1.0);
+    std::vector<double> spread(map.dimension_ * map.stride_);
+    for (Eigen::Index i = 0; i < size; ++i) {
+      for (Eigen::Index j = 0; j < size; ++j) {
+        if (!(std::abs(given(i, j) - given(j, i)) <= 1e-6 * std::sqrt(given(i, i)) * std::sqrt(given(j, j)))) {
+          fail("the covariance has ", given(i, j), " at (", i, ", ", j, ") and ", given(j, i), " at (", j, ", ", i,
+               "); it must be finite, symmetric and positive definite");
+        }
+        spread[static_cast<std::size_t>(i) * map.stride_ + static_cast<std::size_t>(j)] = given(i, j);
+      }
+    }
+    map.decorrelate(std::move(spread), 1e-12);
+    if (map.rank_ < map.dimension_) {
+      fail("the covariance is not positive definite: only ", map.rank_, " of its ", size,
+           " directions have a positive variance; drop the constant or dependent columns");
+    }
+    return map;
+  }
+
+  /// The number of directions that are kept.
+  std::size_t rank() const { return rank_; }
+
+  /// How much whitened coordinate `direction` grows with coordinate `axis`.
+  double slope(std::size_t axis, std::size_t direction) const {
+    return weights_[axis * stride_ + direction] / extent_[axis];
+  }
+
+  /// An owned copy of the cloud, whitened, with `rank()` coordinates (one, if the rank is zero).
+  template <class Real>
+  cloud_view<Real> apply(const cloud_view<Real>& cloud) const {
+    const std::size_t kept = std::max<std::size_t>(rank_, 1);
+    row_matrix<Real> white(static_cast<Eigen::Index>(cloud.count), static_cast<Eigen::Index>(kept));
+    std::vector<double> sum(padded<double>(kept));
+    Real* out = white.data();
+    for_each_batch(cloud, [&](std::size_t, std::size_t count, const Real* point) {
+      for (; count > 0; --count, point += dimension_) {
+        std::fill(sum.begin(), sum.end(), 0.0);
+        for (std::size_t axis = 0; axis < dimension_; ++axis) {
+          add_multiple(sum.data(), centred(point, axis), &weights_[axis * stride_], sum.size());
+        }
+        for (std::size_t direction = 0; direction < kept; ++direction) *out++ = static_cast<Real>(sum[direction]);
+      }
+    });
+    return view_of<Real>(std::move(white));
+  }
+
+ private:
+  /// Finds each axis's mean, and its extent: dividing by that keeps the squares in range.
+  template <class Real>
+  explicit whitening(const cloud_view<Real>& cloud)
+      : dimension_(cloud.dimension),
+        stride_(padded<double>(dimension_)),
+        mean_(dimension_),
+        extent_(dimension_, std::numeric_limits<double>::min()),
+        weights_(dimension_ * stride_) {
+    checked_magnitude(cloud);
+    for_each_batch(cloud, [&](std::size_t first, std::size_t count, const Real* point) {
+      for (std::size_t row = first; row < first + count; ++row, point += dimension_) {
+        for (std::size_t axis = 0; axis < dimension_; ++axis) {
+          const double step = point[axis] - mean_[axis];
+          if (row > 0) extent_[axis] = std::max(extent_[axis], std::abs(step));
+          mean_[axis] += step / static_cast<double>(row + 1);
+        }
+      }
+    });
+  }
+
+  template <class Real>
+  double centred(const Real* point, std::size_t axis) const {
+    return (point[axis] - mean_[axis]) / extent_[axis];
+  }
+
+  /// Stops when no axis has more than the share `negligible` of its variance left unexplained.
+  void decorrelate(std::vector<double> spread, double negligible) {
+    std::vector<double> variance(dimension_), residuals(dimension_ * stride_);  // each a combination of the axes
+    for (std::size_t axis = 0; axis < dimension_; ++axis) {
+      variance[axis] = spread[axis * stride_ + axis];
+      residuals[axis * stride_ + axis] = 1;
+    }
+    const auto share_left = [&](std::size_t axis) {
+      return variance[axis] > 0 ? spread[axis * stride_ + axis] / variance[axis] : 0;
+    };
+    for (; rank_ < dimension_; ++rank_) {
+      std::size_t pivot = 0;
+      for (std::size_t axis = 1; axis < dimension_; ++axis) pivot = share_left(axis) > share_left(pivot) ? axis : pivot;
+      if (share_left(pivot) <= negligible) return;
+      const double left = spread[pivot * stride_ + pivot];
+      variance[pivot] = 0;
+      for (std::size_t axis = 0; axis < dimension_; ++axis) {
+        weights_[axis * stride_ + rank_] = residuals[pivot * stride_ + axis] / std::sqrt(left);
+        if (variance[axis] == 0) continue;
+        const double explained = -spread[axis * stride_ + pivot] / left;
+        add_multiple(&spread[axis * stride_], explained, &spread[pivot * stride_], stride_);
+        add_multiple(&residuals[axis * stride_], explained, &residuals[pivot * stride_], stride_);
+      }
+    }
+  }
+
+  std::size_t dimension_;
+  std::size_t stride_;
+  std::size_t rank_ = 0;
+  std::vector<double> mean_;
+  std::vector<double> extent_;
+  std::vector<double> weights_;  // by axis, then direction
+};
+
+}  // namespace perdure::detail
