@@ -7,5 +7,5 @@
 #include "perdure/geometry/spanning_tree.hpp"
 #include "perdure/geometry/sparse_edges.hpp"
 #include "perdure/geometry/with_metric.hpp"
-#include "perdure/persistence/diagram.hpp"
+#include "perdure/persistence/rips.hpp"
 #include "perdure/support/random.hpp"

@@ -40,6 +40,7 @@ class distance_matrix {
   }
 
   std::size_t size() const { return size_; }
+  std::size_t stride() const { return stride_; }
   const Real* operator[](std::size_t row) const { return entries_.data() + row * stride_; }
 
  private:

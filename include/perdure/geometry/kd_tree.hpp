@@ -49,6 +49,7 @@ class kd_tree {
 
   const ruler<Real>& measure() const { return ruler_; }
   const std::vector<node>& nodes() const { return nodes_; }
+  const std::vector<node_id>& leaves() const { return leaves_; }  ///< in the order of their slots
   std::size_t slots() const { return row_at_.size(); }
   vertex row_at(std::size_t slot) const { return row_at_[slot]; }
 
@@ -83,8 +84,8 @@ class kd_tree {
     });
   }
 
-  /// Bit i says that the leaf's point i has a total from `point` of at most `ceiling`; `lengths[i]` is then its length.
-  std::uint32_t scan(const Real* point, node_id leaf, Real ceiling, Real (&lengths)[leaf_size]) const {
+  /// Writes the lengths from `point` to a leaf's points. Bit i says that total i lies from `floor` to `ceiling`.
+  std::uint32_t scan(const Real* point, node_id leaf, Real ceiling, Real (&lengths)[leaf_size], Real floor = 0) const {
     const std::size_t count = nodes_[leaf].end - nodes_[leaf].begin;
     const Real* const columns = columns_.data() + nodes_[leaf].begin * ruler_.dimension();
     Real* const out = lengths;
@@ -98,7 +99,7 @@ class kd_tree {
             total = add_difference(norm, total, wide::all(point[axis]) - wide::load(columns + axis * count + first));
           }
         });
-        within |= std::uint64_t{lanes_at_most(total, wide::all(ceiling))} << first;
+        within |= std::uint64_t{lanes_at_most(max(total, wide::all(floor)), min(total, wide::all(ceiling)))} << first;
         ruler_.length_of(total).store(out + first);
       }
       return static_cast<std::uint32_t>(within & ((std::uint64_t{1} << count) - 1));
@@ -180,13 +181,13 @@ class kd_tree {
       pending.pop_back();
       fit_box(at);
       const auto [begin, end, children, parent] = nodes_[at];
-      if (end - begin <= leaf_size) continue;
       if (end - begin > 100'000) work.report("indexing points", begin / static_cast<double>(slots()));
       std::size_t axis = 0;
       const auto side = [&](std::size_t along) { return highs(at)[along] - lows(at)[along]; };
       for (std::size_t other = 1; other < ruler_.dimension(); ++other) axis = side(other) > side(axis) ? other : axis;
-      if (side(axis) == 0) {
-        keep_one_twin(nodes_[at]);
+      if (end - begin <= leaf_size || side(axis) == 0) {
+        if (end - begin > leaf_size) keep_one_twin(nodes_[at]);
+        leaves_.push_back(at);
         continue;
       }
       const Real middle = lows(at)[axis] + side(axis) / 2;
@@ -241,9 +242,10 @@ class kd_tree {
   void transpose_leaves() {
     const std::size_t dimension = ruler_.dimension();
     columns_ = buffer<Real>(slots() * dimension + widest_lanes<Real>, 0);
-    for (const node& leaf : nodes_) {
+    for (const node_id at : leaves_) {
+      const node& leaf = nodes_[at];
       const std::size_t count = leaf.end - leaf.begin;
-      for (std::size_t i = 0; leaf.is_leaf() && i < count; ++i) {
+      for (std::size_t i = 0; i < count; ++i) {
         for (std::size_t axis = 0; axis < dimension; ++axis) {
           columns_[leaf.begin * dimension + axis * count + i] = point_at(leaf.begin + i)[axis];
         }
@@ -257,6 +259,7 @@ class kd_tree {
   buffer<Real> columns_;  // each leaf's points again, axis by axis
   std::vector<vertex> row_at_;
   std::vector<node> nodes_;  // a parent comes before its children
+  std::vector<node_id> leaves_;
   std::vector<Real> boxes_;
   std::vector<edge<Real>> twins_;
 };

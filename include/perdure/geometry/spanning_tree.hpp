@@ -63,10 +63,10 @@ Real checked_threshold(double threshold) {
 
 /// Whether a search of a k-d tree beats measuring every pair. Its cost about doubles with each dimension.
 template <class Real>
-bool suits_kd_tree(const distance_source<Real>& source) {
+bool suits_kd_tree(const distance_source<Real>& source, double searches_per_point = 1) {
   if (source.points() == nullptr) return false;
   const auto dimension = static_cast<double>(source.points()->cloud().dimension);
-  return static_cast<double>(source.size()) > 50 * std::exp2(dimension);
+  return static_cast<double>(source.size()) > 50 * searches_per_point * std::exp2(dimension);
 }
 
 template <class Real>

@@ -62,7 +62,7 @@ struct plain_isa {
   static unsigned at_most(const Number& a, const Number& b) {
     return a <= b ? 1 : 0;
   }
-  static bool any(const std::uint64_t& bits) { return bits != 0; }
+  static int nonzero(const std::uint64_t& words) { return words != 0 ? 1 : 0; }
 };
 
 #if defined(PERDURE_X86)
@@ -86,7 +86,9 @@ struct sse2_isa {
   static void raise_to(__m128d& x, const __m128d& bound) { x = _mm_max_pd(x, bound); }
   static int at_most(const __m128& a, const __m128& b) { return _mm_movemask_ps(_mm_cmple_ps(a, b)); }
   static int at_most(const __m128d& a, const __m128d& b) { return _mm_movemask_pd(_mm_cmple_pd(a, b)); }
-  static bool any(const native_vector<std::uint64_t, bytes>::type& bits) { return (bits[0] | bits[1]) != 0; }
+  static int nonzero(const native_vector<std::uint64_t, bytes>::type& words) {
+    return (words[0] != 0 ? 1 : 0) | (words[1] != 0 ? 2 : 0);
+  }
 };
 
 struct avx2_isa {
@@ -114,8 +116,8 @@ struct avx2_isa {
   PERDURE_AVX2 static int at_most(const __m256d& a, const __m256d& b) {
     return _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_LE_OQ));
   }
-  PERDURE_AVX2 static bool any(const native_vector<std::uint64_t, bytes>::type& bits) {
-    return _mm256_testz_si256(__m256i(bits), __m256i(bits)) == 0;
+  PERDURE_AVX2 static int nonzero(const native_vector<std::uint64_t, bytes>::type& words) {
+    return 15 ^ _mm256_movemask_pd(__m256d(_mm256_cmpeq_epi64(__m256i(words), __m256i{})));
   }
 };
 
@@ -141,8 +143,8 @@ struct avx512_isa {
   PERDURE_AVX512 static void raise_to(__m512d& x, const __m512d& bound) { x = _mm512_maskz_max_pd(0xff, x, bound); }
   PERDURE_AVX512 static int at_most(const __m512& a, const __m512& b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
   PERDURE_AVX512 static int at_most(const __m512d& a, const __m512d& b) { return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ); }
-  PERDURE_AVX512 static bool any(const native_vector<std::uint64_t, bytes>::type& bits) {
-    return _mm512_test_epi64_mask(__m512i(bits), __m512i(bits)) != 0;
+  PERDURE_AVX512 static int nonzero(const native_vector<std::uint64_t, bytes>::type& words) {
+    return _mm512_test_epi64_mask(__m512i(words), __m512i(words));
   }
 };
 
@@ -173,7 +175,9 @@ struct neon_isa {
   static std::uint64_t at_most(const doubles& a, const doubles& b) {
     return vaddvq_u64(vcleq_f64(a, b) & uint64x2_t{1, 2});
   }
-  static bool any(const native_vector<std::uint64_t, bytes>::type& bits) { return (bits[0] | bits[1]) != 0; }
+  static int nonzero(const native_vector<std::uint64_t, bytes>::type& words) {
+    return (words[0] != 0 ? 1 : 0) | (words[1] != 0 ? 2 : 0);
+  }
 };
 
 using baseline_isa = neon_isa;

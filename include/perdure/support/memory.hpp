@@ -9,6 +9,7 @@
 #include <new>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "perdure/support/error.hpp"
 
@@ -50,27 +51,51 @@ PERDURE_COLD inline std::string describe_bytes(double bytes) {
   return text;
 }
 
-/// An uninitialised array aligned for any vector. Large ones ask for huge pages: first touching a matrix in small
-/// pages takes longer than computing it.
+/// Aligns for any vector, and asks for huge pages for large arrays: first touching a matrix in small pages takes
+/// longer than computing it.
+template <class Item>
+struct page_allocator {
+  using value_type = Item;
+
+  page_allocator() = default;
+  template <class Other>
+  page_allocator(const page_allocator<Other>&) {}
+
+  Item* allocate(std::size_t count) const {
+    if (count > std::numeric_limits<std::size_t>::max() / 4 / sizeof(Item)) throw std::bad_alloc();
+    const auto alignment = static_cast<std::size_t>(alignment_for(count));
+    const std::size_t bytes = (count * sizeof(Item) + alignment - 1) / alignment * alignment;
+    void* const memory = ::operator new(bytes, alignment_for(count));
+#ifdef MADV_HUGEPAGE
+    if (alignment == huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return static_cast<Item*>(memory);
+  }
+  void deallocate(Item* items, std::size_t count) const { ::operator delete(items, alignment_for(count)); }
+
+  friend bool operator==(const page_allocator&, const page_allocator&) { return true; }
+
+ private:
+  static constexpr std::size_t huge_page = std::size_t{2} << 20;
+  static std::align_val_t alignment_for(std::size_t count) {
+    return std::align_val_t{count * sizeof(Item) >= huge_page / 4 ? huge_page : 64};
+  }
+};
+
+template <class Item>
+using large_vector = std::vector<Item, page_allocator<Item>>;
+
+/// An array from `page_allocator` that is not initialised unless given a value.
 template <class Item>
 class buffer {
   static_assert(std::is_trivially_copyable_v<Item>);
 
  public:
   buffer() = default;
-  explicit buffer(std::size_t size) : size_(size) {
-    constexpr std::size_t huge_page = std::size_t{2} << 20;
-    std::size_t bytes = size * sizeof(Item);
-    const std::size_t alignment = bytes >= huge_page / 4 ? huge_page : 64;
-    bytes = (bytes + alignment - 1) / alignment * alignment;
-    items_ = {static_cast<Item*>(::operator new (bytes, std::align_val_t{alignment})), release{alignment}};
-#ifdef MADV_HUGEPAGE
-    if (alignment == huge_page) madvise(items_.get(), bytes, MADV_HUGEPAGE);
-#endif
-  }
+  explicit buffer(std::size_t size) : items_(page_allocator<Item>().allocate(size), release{size}) {}
   buffer(std::size_t size, const Item& value) : buffer(size) { std::fill_n(data(), size, value); }
 
-  std::size_t size() const { return items_ ? size_ : 0; }
+  std::size_t size() const { return items_ ? items_.get_deleter().size : 0; }
   Item* data() { return items_.get(); }
   const Item* data() const { return items_.get(); }
   Item& operator[](std::size_t i) { return data()[i]; }
@@ -82,11 +107,10 @@ class buffer {
 
  private:
   struct release {
-    std::size_t alignment;
-    void operator()(Item* items) const { ::operator delete (items, std::align_val_t{alignment}); }
+    std::size_t size;
+    void operator()(Item* items) const { page_allocator<Item>().deallocate(items, size); }
   };
   std::unique_ptr<Item, release> items_{nullptr, release{0}};
-  std::size_t size_ = 0;
 };
 
 }  // namespace perdure::detail

@@ -102,8 +102,8 @@ struct pack {
   PERDURE_INLINE friend unsigned lanes_at_most(const pack& a, const pack& b) {
     return static_cast<unsigned>(Isa::at_most(a.value, b.value));
   }
-  /// Whether a pack of 64-bit words has any bit set.
-  PERDURE_INLINE friend bool any(const pack& a) { return Isa::any(a.value); }
+  /// Bit i is set where lane i, in a pack of 64-bit words, is not zero.
+  PERDURE_INLINE friend unsigned nonzero_lanes(const pack& a) { return static_cast<unsigned>(Isa::nonzero(a.value)); }
 
   PERDURE_INLINE friend Number sum_of_lanes(const pack& a) {
     return a.fold([](Number x, Number y) { return x + y; });

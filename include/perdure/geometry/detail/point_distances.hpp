@@ -54,8 +54,8 @@ class point_distances final : public distance_source<Real> {
       for (std::size_t column = columns.begin / width * width; column < columns.end; column += width) {
         const row_range wanted{std::max(column, columns.begin), std::min(column + width, columns.end)};
         for (std::size_t row = rows.begin; row < rows.end; row += tile_rows) {
-          fill_tile<Isa>(packed, {row, std::min(row + tile_rows, rows.end)}, wanted,
-                         out + (row - rows.begin) * stride + (wanted.begin - columns.begin), stride);
+          this->template fill_tile<Isa>(packed, {row, std::min(row + tile_rows, rows.end)}, wanted,
+                                        out + (row - rows.begin) * stride + (wanted.begin - columns.begin), stride);
         }
       }
     };

@@ -25,9 +25,6 @@ class boruvka {
         node_part_(tree.nodes().size()),
         near_(tree.slots()),
         forest_(tree.twins()) {
-    for (node_id at = 0; at < tree.nodes().size(); ++at) {
-      if (tree.nodes()[at].is_leaf()) leaves_.push_back(at);
-    }
     forest_.reserve(tree.slots());
   }
 
@@ -68,13 +65,13 @@ class boruvka {
   template <class Visit>
   void for_each_point(double nanoseconds, const Visit& visit) const {
     constexpr std::size_t step = 64;
-    const std::size_t tasks = divide_up(leaves_.size(), step);
+    const std::size_t tasks = divide_up(tree_.leaves().size(), step);
     const unsigned workers = work_.workers_for(tasks, nanoseconds * step * 20);
     work_.for_each("spanning tree", tasks, workers, [&](std::size_t task, unsigned) {
-      const row_range some = piece(task, step, leaves_.size());
+      const row_range some = piece(task, step, tree_.leaves().size());
       for (std::size_t i = some.begin; i < some.end; ++i) {
-        const auto& leaf = tree_.nodes()[leaves_[i]];
-        for (vertex slot = leaf.begin; slot < leaf.end; ++slot) visit(slot, leaves_[i]);
+        const auto& leaf = tree_.nodes()[tree_.leaves()[i]];
+        for (vertex slot = leaf.begin; slot < leaf.end; ++slot) visit(slot, tree_.leaves()[i]);
       }
     });
   }
@@ -104,7 +101,7 @@ class boruvka {
   /// Numbers the components from 0, and marks the nodes that lie wholly in one. Returns their count.
   std::size_t name_parts() {
     sizes_.clear();
-    for (const node_id leaf : leaves_) {
+    for (const node_id leaf : tree_.leaves()) {
       for (vertex slot = tree_.nodes()[leaf].begin; slot < tree_.nodes()[leaf].end; ++slot) {
         if (parts_.find(slot) != slot) continue;
         part_of_[slot] = static_cast<vertex>(sizes_.size());
@@ -128,7 +125,7 @@ class boruvka {
     const auto largest = static_cast<vertex>(std::max_element(sizes_.begin(), sizes_.end()) - sizes_.begin());
     exits_.assign(sizes_.size(), {limit_, no_vertex, no_vertex});
     const auto for_each_slot = [&](const auto& visit) {
-      for (const node_id leaf : leaves_) {
+      for (const node_id leaf : tree_.leaves()) {
         for (vertex slot = tree_.nodes()[leaf].begin; slot < tree_.nodes()[leaf].end; ++slot) {
           if (part_of_[slot] != largest) visit(slot, leaf);
         }
@@ -178,7 +175,6 @@ class boruvka {
   edge<Real> limit_;
   const job& work_;
   components parts_;  // of slots
-  std::vector<node_id> leaves_;
   std::vector<vertex> part_of_;
   std::vector<vertex> node_part_;  // no_vertex for a node that spans several
   std::vector<vertex> sizes_;

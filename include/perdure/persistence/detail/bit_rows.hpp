@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "perdure/geometry/edge.hpp"
+#include "perdure/support/bits.hpp"
+#include "perdure/support/memory.hpp"
+#include "perdure/support/simd.hpp"
+
+namespace perdure::detail {
+
+/// A graph as one row of bits per vertex. Rows are cut into chunks of one cache line, and a summary of each row marks
+/// the chunks that were ever written, so that an intersection reads only chunks that both rows use.
+class bit_rows {
+ public:
+  static constexpr std::size_t chunk_words = 8;
+  static constexpr std::size_t chunk_bits = 64 * chunk_words;
+
+  explicit bit_rows(std::size_t vertices)
+      : chunks_(divide_up(vertices, chunk_bits)),
+        summary_words_(divide_up(chunks_, 64)),
+        bits_(vertices * chunks_ * chunk_words, 0),
+        summaries_(vertices * summary_words_, 0) {}
+
+  static double bytes_for(std::size_t vertices) {
+    return static_cast<double>(vertices) * static_cast<double>(round_up(vertices, chunk_bits)) / 8;
+  }
+
+  std::size_t chunks() const { return chunks_; }
+  std::size_t summary_words() const { return summary_words_; }
+  const std::uint64_t* row(vertex of) const { return bits_.data() + of * chunks_ * chunk_words; }
+  const std::uint64_t* summary(vertex of) const { return summaries_.data() + of * summary_words_; }
+
+  bool has(vertex a, vertex b) const { return (row(a)[b / 64] & bit_of(b)) != 0; }
+
+  void add(vertex a, vertex b) {
+    set(a, b);
+    set(b, a);
+  }
+
+  void remove(vertex a, vertex b) {
+    word(a, b) &= ~bit_of(b);
+    word(b, a) &= ~bit_of(a);
+  }
+
+  void clear() {
+    std::fill(bits_.begin(), bits_.end(), 0);
+    std::fill(summaries_.begin(), summaries_.end(), 0);
+  }
+
+ private:
+  std::uint64_t& word(vertex of, vertex column) { return bits_[of * chunks_ * chunk_words + column / 64]; }
+
+  void set(vertex of, vertex column) {
+    word(of, column) |= bit_of(column);
+    summaries_[of * summary_words_ + column / chunk_bits / 64] |= bit_of(column / chunk_bits);
+  }
+
+  std::size_t chunks_;
+  std::size_t summary_words_;
+  buffer<std::uint64_t> bits_;
+  buffer<std::uint64_t> summaries_;
+};
+
+}  // namespace perdure::detail

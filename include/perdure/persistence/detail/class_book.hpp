@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "perdure/geometry/edge.hpp"
+#include "perdure/persistence/detail/annotation.hpp"
+
+namespace perdure::detail {
+
+/// The remedy for work that is too large.
+inline constexpr const char* shorter_edges = "set a lower threshold, or use fewer points";
+
+/// The classes of one dimension above 0, with the edges at which each was born and died.
+template <class Real>
+class class_book : public annotation {
+ public:
+  struct life {
+    edge<Real> birth;
+    edge<Real> death;  ///< `before_all_edges` while it lives
+
+    bool has_ended() const { return death != before_all_edges<Real>; }
+  };
+
+  explicit class_book(std::uint32_t modulus = 2, bool keeps_relations = false)
+      : annotation(modulus), keeps_relations_(keeps_relations) {}
+
+  const std::vector<life>& lives() const { return lives_; }
+
+  /// The classes that summed to zero when this one died, itself last. Kept on request, for representative cycles.
+  const std::vector<class_id>& relation(class_id which) const { return relations_[which]; }
+
+  template <class Rename>
+  void rename(const Rename& rename_ends) {
+    for (life& one : lives_) {
+      rename_ends(one.birth);
+      if (one.has_ended()) rename_ends(one.death);
+    }
+  }
+
+  label born_at(const edge<Real>& birth) {
+    lives_.push_back({birth, before_all_edges<Real>});
+    if (keeps_relations_) relations_.emplace_back();
+    return give_birth();
+  }
+
+  /// A cell that enters with `death` has this boundary. If that is not empty, its youngest class dies.
+  void fill(label boundary, const edge<Real>& death) {
+    if (boundary == 0) return;
+    if (keeps_relations_) {
+      std::vector<class_id> classes = classes_in(boundary);
+      relations_[classes.back()] = std::move(classes);
+    }
+    lives_[kill(boundary)].death = death;
+  }
+
+ private:
+  bool keeps_relations_;
+  std::vector<life> lives_;
+  std::vector<std::vector<class_id>> relations_;
+};
+
+/// What a sweep has found.
+template <class Real>
+struct findings {
+  std::vector<edge<Real>> tree;
+  std::vector<class_book<Real>> books;  ///< for H1, H2, ...
+};
+
+}  // namespace perdure::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "perdure/persistence/detail/edge_source.hpp"
+
+namespace perdure::detail {
+
+/// Hands out an interval of edges in bands that grow as they go, so that edges past the last death are never sorted.
+template <class Real>
+class edge_bands {
+ public:
+  edge_bands(const edge_source<Real>& source, const edge_ladder<Real>& ladder, const job& work)
+      : source_(source), ladder_(ladder), work_(work) {
+    // Large enough that a pass over the source costs little for each edge; otherwise small, for the cache's sake.
+    largest_ = std::clamp(source.costs().pass / 3, 3e4, 3e7);
+    while (largest_ > 1e3 && !work.fits(8 * bytes())) largest_ /= 2;
+  }
+
+  double bytes() const { return 4 * largest_ * sizeof(edge<Real>); }
+
+  /// Calls `take(edges)` on the bands of `rest` until it returns false. A second thread, where that pays, draws and
+  /// sorts the next band meanwhile.
+  void for_each(edge_interval<Real> rest, bool sorted, callable_ref<bool(std::span<const edge<Real>>)> take) {
+    const auto draw = [&](large_vector<edge<Real>>& out, const job& work) {
+      const double least = std::max(4 * static_cast<double>(source_.size()), largest_ / 8);
+      const double count = sorted ? std::min(largest_, std::max(least, ladder_.count_up_to(rest.after))) : largest_;
+      const edge_interval<Real> band = ladder_.band(rest, count);
+      out.clear();
+      out.reserve(static_cast<std::size_t>(1.25 * std::min(count, ladder_.count_up_to(band.last) + 64)));
+      source_.band(band, out, work);
+      if (sorted) sorter_(out);
+      rest.after = band.last;
+    };
+    for (bool is_drawn = false, goes_on = true; goes_on && (is_drawn || rest.after < rest.last);) {
+      work_.report("sweeping edges", ladder_.count_up_to(rest.after) / (1 + ladder_.count_up_to(rest.last)));
+      if (!is_drawn) draw(band_, work_);
+      const auto size = static_cast<double>(band_.size());
+      is_drawn = rest.after < rest.last && source_.costs().pass < 30 * size && work_.workers_for(2, 15 * size) == 2;
+      if (!is_drawn) {
+        goes_on = take(band_);
+        continue;
+      }
+      job().for_each({}, 2, 2, [&](std::size_t task, unsigned) {
+        if (task == 0) goes_on = take(band_);
+        if (task == 1) draw(next_band_, work_.nested());
+      });
+      band_.swap(next_band_);
+    }
+  }
+
+ private:
+  const edge_source<Real>& source_;
+  const edge_ladder<Real>& ladder_;
+  const job& work_;
+  double largest_;
+  large_vector<edge<Real>> band_;
+  large_vector<edge<Real>> next_band_;
+  edge_sorter<Real> sorter_;
+};
+
+}  // namespace perdure::detail

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+#include "perdure/geometry/detail/sort_edges.hpp"
+#include "perdure/geometry/distance_source.hpp"
+#include "perdure/support/job.hpp"
+#include "perdure/support/random.hpp"
+
+namespace perdure::detail {
+
+/// The edges that come after `after`, up to and including `last`.
+template <class Real>
+struct edge_interval {
+  edge<Real> after;
+  edge<Real> last;
+
+  bool holds(const edge<Real>& item) const { return after < item && !(last < item); }
+};
+
+/// Whether `point`, at these distances from the ends of an edge, is a witness of it.
+template <class Real>
+bool is_witness(const edge<Real>& of, vertex point, Real to_first, Real to_second) {
+  return edge_between(of.first, point, to_first) < of && edge_between(of.second, point, to_second) < of;
+}
+
+/// Gathers the first edges of an interval: at least `wanted` of them, or all. It narrows the interval as it fills.
+template <class Real>
+struct first_edges {
+  edge_interval<Real> interval;
+  std::size_t wanted;
+  std::vector<edge<Real>>& found;
+
+  void offer(const edge<Real>& item) {
+    if (!interval.holds(item)) return;
+    found.push_back(item);
+    if (found.size() >= 3 * wanted) narrow();
+  }
+
+  PERDURE_NOINLINE void narrow() {
+    std::sort(found.begin(), found.end());
+    found.resize(wanted);
+    interval.last = found.back();
+  }
+};
+
+/// A sorted random sample of the edges. It tells about how many come before any edge, and where to cut a band.
+template <class Real>
+struct edge_ladder {
+  std::vector<edge<Real>> rungs;
+  double edges_per_rung = 1;
+
+  double count_up_to(const edge<Real>& item) const { return edges_per_rung * static_cast<double>(rung_after(item)); }
+
+  /// The band of about `count` edges that starts `rest`.
+  edge_interval<Real> band(const edge_interval<Real>& rest, double count) const {
+    const std::size_t rung = rung_after(rest.after) + static_cast<std::size_t>(count / edges_per_rung);
+    return {rest.after, rung < rungs.size() ? std::min(rungs[rung], rest.last) : rest.last};
+  }
+
+  std::size_t rung_after(const edge<Real>& item) const {
+    return static_cast<std::size_t>(std::upper_bound(rungs.begin(), rungs.end(), item) - rungs.begin());
+  }
+};
+
+/// Rough times in nanoseconds. They steer the sweep between its two stages, and never change a result.
+struct source_costs {
+  double pair;   ///< `between`
+  double query;  ///< `around` or `has_witness`
+  double pass;   ///< `band`, apart from the edges that it returns
+};
+
+/// What the sweep asks of its input. A matrix, blocks of distances, a k-d tree and an edge list all answer alike.
+template <class Real>
+class edge_source {
+ public:
+  edge_source() = default;
+  edge_source(const edge_source&) = delete;
+  edge_source& operator=(const edge_source&) = delete;
+  virtual ~edge_source() = default;
+
+  virtual std::size_t size() const = 0;
+  virtual source_costs costs() const = 0;
+  virtual Real between(vertex a, vertex b) const = 0;
+
+  /// Appends all edges of the interval, in any order.
+  virtual void band(const edge_interval<Real>& interval, large_vector<edge<Real>>& out, const job& work) const = 0;
+
+  /// Offers at least those edges at `point` that lie in the gatherer's interval.
+  virtual void around(vertex point, first_edges<Real>& gatherer) const = 0;
+
+  /// Whether the edge has a witness other than the points for which `ignored`, if not null, is non-zero.
+  virtual bool has_witness(const edge<Real>& of, const std::uint8_t* ignored) const = 0;
+
+  /// The lonely edges of the interval, in any order: the relative neighbourhood graph, with ties broken.
+  virtual std::vector<edge<Real>> lonely_edges(const edge_interval<Real>& interval, const job& work) const = 0;
+
+  /// A new number for each point, such that near points tend to have near numbers.
+  virtual std::vector<vertex> places() const {
+    std::vector<vertex> same(size());
+    std::iota(same.begin(), same.end(), 0U);
+    return same;
+  }
+
+  virtual edge_ladder<Real> ladder() const {
+    const std::size_t count = size(), samples = std::min<std::size_t>(count + 32, 65536);
+    edge_ladder<Real> sample{{}, 0.5 * static_cast<double>(count * (count - 1)) / static_cast<double>(samples)};
+    random_stream random;
+    while (sample.rungs.size() < samples) {
+      const auto a = static_cast<vertex>(random.below(count)), b = static_cast<vertex>(random.below(count));
+      if (a != b) sample.rungs.push_back(edge_between(a, b, between(a, b)));
+    }
+    sort_edges(sample.rungs);
+    return sample;
+  }
+};
+
+/// Runs `gather(task, found)` for each task on the job's threads, and appends all that they find to `out`.
+template <class List>
+void gather_edges(const job& work, const char* stage, std::size_t tasks, double total_nanoseconds, List& out,
+                  std::type_identity_t<callable_ref<void(std::size_t, List&)>> gather) {
+  struct alignas(64) own_list {
+    List found;
+  };
+  const unsigned workers = work.workers_for(tasks, total_nanoseconds / static_cast<double>(tasks));
+  std::vector<own_list> others(workers - 1);
+  work.for_each(stage, tasks, workers,
+                [&](std::size_t task, unsigned worker) { gather(task, worker == 0 ? out : others[worker - 1].found); });
+  for (const own_list& other : others) {
+    for (const auto& item : other.found) out.push_back(item);
+  }
+}
+
+}  // namespace perdure::detail

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "perdure/geometry/edge.hpp"
+#include "perdure/support/bits.hpp"
+#include "perdure/support/memory.hpp"
+#include "perdure/support/simd.hpp"
+
+namespace perdure::detail {
+
+/// A small hash table for each vertex, with keys below `key_count`. A key is its own hash, so the table of a vertex
+/// with many keys is a plain array, and the memory of one with few is in proportion.
+template <class Value>
+class vertex_tables {
+ public:
+  struct slot {
+    vertex key;
+    Value value;
+  };
+
+  class table {
+   public:
+    table() = default;
+    table(const slot* slots, std::size_t size) : slots_(slots), mask_(size - 1) {}
+
+    /// The key's slot, or an unused one, which holds the `absent` value.
+    const slot& operator[](std::size_t key) const {
+      std::size_t at = key & mask_;
+      while (slots_[at].key != key && slots_[at].key != no_vertex) at = (at + probe_step) & mask_;
+      return slots_[at];
+    }
+
+    std::span<const slot> slots() const { return {slots_, mask_ + 1}; }
+
+   private:
+    static constexpr std::size_t probe_step = 0x9e3779b1;  // long and odd, as keys often come in runs
+    const slot* slots_ = nullptr;
+    std::size_t mask_ = 0;
+  };
+
+  vertex_tables(std::span<const vertex> degrees, std::size_t key_count, Value absent) : begins_{0} {
+    for (const std::size_t degree : degrees) {
+      begins_.push_back(begins_.back() + std::bit_ceil(std::min(key_count, 2 * degree)));
+    }
+    slots_ = buffer<slot>(begins_.back(), {no_vertex, absent});
+  }
+
+  table operator[](vertex of) const { return {slots_.data() + begins_[of], begins_[of + 1] - begins_[of]}; }
+
+  Value& at(vertex of, vertex key) {
+    slot& found = slots_[static_cast<std::size_t>(&(*this)[of][key] - slots_.data())];
+    found.key = key;
+    return found.value;
+  }
+
+ private:
+  std::vector<std::size_t> begins_;
+  buffer<slot> slots_;
+};
+
+/// An edge's place in the filtration.
+using edge_rank = std::uint32_t;
+inline constexpr edge_rank no_rank = ~edge_rank{0};
+
+/// A set of vertices, as its non-empty words in rising order.
+struct vertex_word {
+  vertex index;
+  std::uint64_t bits;
+};
+
+template <class Real>
+std::vector<vertex> degrees_in(std::size_t vertices, std::span<const edge<Real>> edges) {
+  std::vector<vertex> degrees(vertices);
+  for (const edge<Real>& item : edges) {
+    ++degrees[item.first];
+    ++degrees[item.second];
+  }
+  return degrees;
+}
+
+/// A whole filtration's graph, which knows when each edge enters.
+class ranked_graph {
+ public:
+  template <class Real>
+  ranked_graph(std::span<const vertex> degrees, std::span<const edge<Real>> edges)
+      : ranks_(degrees, degrees.size(), no_rank), begins_(degrees.size() + 2), neighbours_(2 * edges.size()) {
+    for (edge_rank rank = 0; rank < edges.size(); ++rank) {
+      ranks_.at(edges[rank].first, edges[rank].second) = ranks_.at(edges[rank].second, edges[rank].first) = rank;
+    }
+    for (vertex point = 0; point < degrees.size(); ++point) begins_[point + 2] = begins_[point + 1] + degrees[point];
+    for (vertex point = 0; point < degrees.size(); ++point) {
+      for (const auto& [other, rank] : ranks_[point].slots()) {
+        if (other != no_vertex) neighbours_[begins_[other + 1]++] = {point, rank};
+      }
+    }
+  }
+
+  edge_rank rank(vertex a, vertex b) const { return ranks_[a][b].value; }
+
+  /// The lowest vertex below `end` that is joined to all of `simplex` by edges before `rank`, or `no_vertex`.
+  vertex lowest_witness(std::span<const vertex> simplex, edge_rank rank, vertex end) const {
+    for (std::size_t at = begins_[simplex[0]]; at < begins_[simplex[0] + 1] && neighbours_[at].key < end; ++at) {
+      const auto [candidate, first_rank] = neighbours_[at];
+      const auto is_joined = [&, other = candidate](vertex corner) { return this->rank(corner, other) < rank; };
+      if (first_rank < rank && std::all_of(simplex.begin() + 1, simplex.end(), is_joined)) return candidate;
+    }
+    return no_vertex;
+  }
+
+ private:
+  vertex_tables<edge_rank> ranks_;
+  std::vector<std::size_t> begins_;
+  buffer<vertex_tables<edge_rank>::slot> neighbours_;  // of each vertex, in rising order
+};
+
+}  // namespace perdure::detail

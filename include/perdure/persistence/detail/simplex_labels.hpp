@@ -1,0 +1,143 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "perdure/persistence/detail/class_book.hpp"
+#include "perdure/persistence/detail/ranked_graph.hpp"
+
+namespace perdure::detail {
+
+/// The labels of the simplices of one dimension, worked out only when asked for, and remembered.
+///
+/// A critical simplex that gives birth is labelled with its class. A simplex that pairs off with a larger one (see
+/// `link_scanner`) gets the label that makes that one's boundary zero, from its other faces, which are all earlier.
+/// Every other simplex has the empty label. Simplices are lists of vertices in rising order.
+template <class Real>
+class simplex_labels {
+ public:
+  simplex_labels(std::size_t dimension, const ranked_graph& graph, class_book<Real>& book)
+      : corners_(dimension + 1), graph_(graph), book_(book) {
+    rebuild_table();
+  }
+
+  double bytes() const { return static_cast<double>(2 * table_.size() * sizeof(vertex)) + 2 * book_.bytes(); }
+
+  void give_birth(std::span<const vertex> simplex, const edge<Real>& longest, edge_rank rank) {
+    remember(simplex.data(), book_.born_at(longest));
+    birth_ranks_.push_back(rank);
+  }
+
+  /// The sum of the labels of a simplex's faces, with their signs.
+  label boundary_of(std::span<const vertex> coface) {
+    if (book_.alive() == 0) return 0;
+    while (!book_.is_alive(oldest_alive_)) ++oldest_alive_;
+    cofaces_.assign(coface.begin(), coface.end());
+    frames_.assign(1, {corners_ + 1, 0, 0});
+    for (;;) {
+      frame& top = frames_.back();
+      const vertex* const simplex = cofaces_.data() + (frames_.size() - 1) * (corners_ + 1);
+      if (top.next == top.wanted) ++top.next;
+      if (top.next <= corners_) {
+        take_face(simplex, top.next);
+        if (const label known = label_of_face(); known != unknown) add_to_top(known);
+        continue;
+      }
+      if (frames_.size() == 1) return top.sum;
+      const label solved = book_.combine(0, top.sum, top.wanted % 2 == 0);
+      take_face(simplex, top.wanted);
+      remember(face_.data(), solved);
+      frames_.pop_back();
+      cofaces_.resize(frames_.size() * (corners_ + 1));
+      add_to_top(solved);
+    }
+  }
+
+ private:
+  static constexpr label unknown = ~label{0};
+
+  /// A boundary that is being summed, in order to label the face without corner `wanted`.
+  struct frame {
+    std::size_t wanted;
+    std::size_t next;
+    label sum;
+  };
+
+  void add_to_top(label value) {
+    frame& top = frames_.back();
+    top.sum = book_.combine(top.sum, value, top.next++ % 2 == 1);
+  }
+
+  void take_face(const vertex* coface, std::size_t without) {
+    for (std::size_t i = 0; i < corners_; ++i) face_[i] = coface[i < without ? i : i + 1];
+  }
+
+  /// The label of `face_`; or `unknown`, after opening a frame that will find it.
+  label label_of_face() {
+    edge_rank longest = 0;
+    std::size_t ends[2] = {0, 1};
+    for (std::size_t j = 1; j < corners_; ++j) {
+      for (std::size_t i = 0; i < j; ++i) {
+        const edge_rank rank = graph_.rank(face_[i], face_[j]);
+        if (rank >= longest) longest = rank, ends[0] = i, ends[1] = j;
+      }
+    }
+    if (longest < birth_ranks_[oldest_alive_]) return 0;  // a label holds only classes born by then
+    if (const vertex* const record = find(face_.data()); record[corners_] != unknown)
+      return book_.current(record[corners_]);
+
+    const std::size_t lowest_in_clique = ends[0] != 0 ? 0 : ends[1] != 1 ? 1 : 2;
+    const vertex partner =
+        graph_.lowest_witness(face_, longest, lowest_in_clique < corners_ ? face_[lowest_in_clique] : no_vertex);
+    if (partner == no_vertex) return 0;
+    const auto place = static_cast<std::size_t>(std::lower_bound(face_.begin(), face_.end(), partner) - face_.begin());
+    for (std::size_t i = 0; i <= corners_; ++i) cofaces_.push_back(i == place ? partner : face_[i < place ? i : i - 1]);
+    frames_.push_back({place, 0, 0});
+    return unknown;
+  }
+
+  /// The simplex's record in the hash table, its corners and then its label; or an unused record.
+  vertex* find(const vertex* simplex) {
+    std::uint64_t hash = 0;
+    for (std::size_t i = 0; i < corners_; ++i) hash = (hash + simplex[i]) * golden_ratio_bits;
+    for (hash >>= 32;; ++hash) {
+      vertex* const record = &table_[(hash & (capacity_ - 1)) * (corners_ + 1)];
+      std::size_t same = 0;
+      while (same < corners_ && record[same] == simplex[same]) ++same;
+      if (same == corners_ || record[corners_] == unknown) return record;
+    }
+  }
+
+  void remember(const vertex* simplex, label value) {
+    if (2 * ++remembered_ > capacity_) rebuild_table();
+    vertex* const record = find(simplex);
+    std::copy_n(simplex, corners_, record);
+    record[corners_] = value;
+  }
+
+  void rebuild_table() {
+    capacity_ = std::max<std::size_t>(2 * capacity_, 1024);
+    const buffer<vertex> old = std::exchange(table_, buffer<vertex>(capacity_ * (corners_ + 1), unknown));
+    for (const vertex* record = old.begin(); record != old.end(); record += corners_ + 1) {
+      if (record[corners_] != unknown) std::copy_n(record, corners_ + 1, find(record));
+    }
+  }
+
+  std::size_t corners_;
+  const ranked_graph& graph_;
+  class_book<Real>& book_;
+  std::vector<edge_rank> birth_ranks_;
+  class_id oldest_alive_ = 0;
+  buffer<vertex> table_;
+  std::size_t capacity_ = 0;
+  std::size_t remembered_ = 0;
+  std::vector<frame> frames_;
+  std::vector<vertex> cofaces_;  // one for each frame
+  std::vector<vertex> face_ = std::vector<vertex>(corners_);
+};
+
+}  // namespace perdure::detail

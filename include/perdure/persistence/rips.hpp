@@ -1,0 +1,155 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "perdure/geometry/metric_space.hpp"
+#include "perdure/persistence/detail/choose_method.hpp"
+#include "perdure/persistence/detail/cycles.hpp"
+#include "perdure/persistence/diagram.hpp"
+
+namespace perdure {
+
+inline constexpr int max_rips_dimension = 32;
+inline constexpr std::size_t all_cycles = std::numeric_limits<std::size_t>::max();
+
+struct rips_options {
+  int max_dimension = 1;
+  double threshold = std::numeric_limits<double>::infinity();  ///< longer edges never enter
+  std::uint32_t modulus = 2;                                   ///< a prime: coefficients are in Z/modulus
+  std::size_t cycles = 0;  ///< how many of the longest H1 bars get a representative cycle; needs modulus 2
+  unsigned threads = 0;
+  std::size_t memory_budget = 0;
+  progress_callback progress{};
+};
+
+/// The edges whose lengths are a bar's birth and death. An H0 bar has no birth edge, an infinite bar no death edge.
+template <class Real>
+struct bar_edges {
+  std::optional<edge<Real>> birth{};
+  std::optional<edge<Real>> death{};
+
+  friend bool operator==(const bar_edges&, const bar_edges&) = default;
+};
+
+/// One diagram for each dimension from 0, each with its longest bar first.
+template <class Real>
+struct rips_result {
+  std::vector<diagram<Real>> diagrams{};
+  std::vector<std::vector<bar_edges<Real>>> edges{};  ///< `edges[k][i]` belongs to `diagrams[k][i]`
+  std::vector<std::vector<edge<Real>>> cycles{};      ///< `cycles[i]` belongs to `diagrams[1][i]`
+  spanning_forest<Real> tree{};
+
+  const diagram<Real>& operator[](std::size_t dimension) const& { return diagrams[checked(dimension)]; }
+  /// By value, so that `for (auto bar : rips(points)[1])` is safe.
+  diagram<Real> operator[](std::size_t dimension) && { return std::move(diagrams[checked(dimension)]); }
+  std::size_t size() const { return diagrams.size(); }
+  auto begin() const { return diagrams.begin(); }
+  auto end() const { return diagrams.end(); }
+
+ private:
+  std::size_t checked(std::size_t dimension) const {
+    if (dimension >= size()) detail::fail("H", dimension, " was not computed; set max_dimension to ", dimension);
+    return dimension;
+  }
+};
+
+namespace detail {
+
+inline void check_options(const rips_options& options) {
+  if (options.max_dimension < 0 || options.max_dimension > max_rips_dimension) {
+    fail("the highest dimension is ", options.max_dimension, "; give one from 0 to ", max_rips_dimension);
+  }
+  bool is_prime = options.modulus >= 2;
+  for (std::uint64_t factor = 2; is_prime && factor * factor <= options.modulus; ++factor) {
+    is_prime = options.modulus % factor != 0;
+  }
+  if (!is_prime) fail("the modulus is ", options.modulus, "; give a prime, such as 2, 3 or 47");
+  if (options.cycles > 0 && options.modulus != 2)
+    fail("cycles are found over Z/2 only, and the modulus is ", options.modulus);
+  if (options.cycles > 0 && options.max_dimension == 0) fail("cycles belong to H1; set the highest dimension to 1");
+}
+
+/// The classes that live for some length, longest first and then oldest first.
+template <class Real>
+std::vector<class_id> by_lifetime(const class_book<Real>& book) {
+  std::vector<edge<Real>> keyed;  // not edges at all, but their sort is the fastest at hand
+  for (class_id which = 0; which < book.lives().size(); ++which) {
+    const auto& one = book.lives()[which];
+    const Real lifetime = one.has_ended() ? one.death.length - one.birth.length : infinity<Real>;
+    if (lifetime > 0) keyed.push_back({0, ~which, lifetime});
+  }
+  sort_edges(keyed);
+  std::vector<class_id> order(keyed.size());
+  std::transform(keyed.rbegin(), keyed.rend(), order.begin(), [](const edge<Real>& item) { return ~item.second; });
+  return order;
+}
+
+template <class Real>
+std::vector<std::vector<edge<Real>>> find_cycles(const distance_source<Real>& source, const findings<Real>& found,
+                                                 std::span<const class_id> loops, const job& work) {
+  std::vector<std::vector<edge<Real>>> cycles(loops.size());
+  const unsigned workers = work.workers_for(loops.size(), 5e3);
+  std::vector<std::optional<cycle_finder<Real>>> finders(workers);
+  work.for_each("tracing cycles", loops.size(), workers, [&](std::size_t task, unsigned worker) {
+    if (!finders[worker]) finders[worker].emplace(source, found);
+    cycles[task] = (*finders[worker])(loops[task]);
+  });
+  return cycles;
+}
+
+template <class Real>
+rips_result<Real> rips_of(const distance_source<Real>& source, const rips_options& options, const job& work) {
+  const Real threshold = checked_threshold<Real>(options.threshold);
+  const auto top = static_cast<std::size_t>(options.max_dimension);
+  findings<Real> found = find_classes<Real>(source, {top, threshold, options.modulus, options.cycles > 0, work});
+
+  rips_result<Real> result;
+  const auto start_diagram = [&](std::size_t bars) {
+    result.diagrams.push_back({static_cast<int>(result.size()), {}, threshold});
+    result.diagrams.back().bars.reserve(bars);
+    result.edges.emplace_back().reserve(bars);
+  };
+  const auto add_bar = [&](const bar_edges<Real>& ends) {
+    result.diagrams.back().bars.push_back(
+        {ends.birth ? ends.birth->length : 0, ends.death ? ends.death->length : infinity<Real>});
+    result.edges.back().push_back(ends);
+  };
+  start_diagram(source.size());
+  for (std::size_t part = found.tree.size(); part < source.size(); ++part) add_bar({});
+  for (auto item = found.tree.rbegin(); item != found.tree.rend() && item->length > 0; ++item)
+    add_bar({.death = *item});
+  for (const class_book<Real>& book : found.books) {
+    const std::vector<class_id> order = by_lifetime(book);
+    start_diagram(order.size());
+    for (const class_id which : order) {
+      const auto& one = book.lives()[which];
+      add_bar({one.birth, one.has_ended() ? std::optional(one.death) : std::nullopt});
+    }
+    if (result.size() == 2 && options.cycles > 0) {
+      result.cycles = find_cycles(source, found, std::span(order).first(std::min(order.size(), options.cycles)), work);
+    }
+  }
+  result.tree = {source.size(), std::move(found.tree)};
+  return result;
+}
+
+}  // namespace detail
+
+/// The persistent homology of the Vietoris-Rips filtration, exactly. An edge enters at its length; bars of no length
+/// are left out. The result does not depend on the number of threads. docs/rips.md explains the method.
+template <metric_input Input, class Real = real_type_of<Input>>
+rips_result<Real> rips(const Input& input, const rips_options& options = {}) {
+  detail::check_options(options);
+  const detail::job work(options);
+  return work.within_memory("persistence", detail::shorter_edges,
+                            [&] { return detail::rips_of(metric_space<Real>(input).source(), options, work); });
+}
+
+}  // namespace perdure
