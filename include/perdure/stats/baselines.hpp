@@ -1,0 +1,98 @@
+#pragma once
+
+// Spaces that say what structure an embedding is meant to have. A hand-drawn cloud is one too, and needs no help.
+
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <iterator>
+#include <map>
+#include <memory>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "perdure/geometry/metric_space.hpp"
+#include "perdure/stats/graph_baseline.hpp"
+
+namespace perdure {
+namespace detail {
+
+/// 0 within a class and 1 between classes.
+class class_distances final : public distance_source<double> {
+ public:
+  explicit class_distances(std::vector<vertex> class_of_row)
+      : size_(class_of_row.size()), class_of_row_(std::move(class_of_row)) {}
+
+  /// Each row is a class of its own.
+  explicit class_distances(std::size_t size) : size_(size) {}
+
+  std::size_t size() const override { return size_; }
+  double nanoseconds_per_pair() const override { return 0.5; }
+  double between(std::size_t a, std::size_t b) const override { return class_of(a) == class_of(b) ? 0 : 1; }
+
+  void fill(row_range rows, row_range columns, double* out, std::size_t stride) const override {
+    for (std::size_t row = rows.begin; row < rows.end; ++row, out += stride) {
+      for (std::size_t i = 0; i < columns.size(); ++i) out[i] = between(row, columns.begin + i);
+    }
+  }
+
+  pointer subset(std::vector<vertex> rows) const override {
+    for (vertex& row : rows) row = class_of(row);
+    return std::make_shared<class_distances>(std::move(rows));
+  }
+
+ private:
+  vertex class_of(std::size_t row) const {
+    return class_of_row_.empty() ? static_cast<vertex>(row) : class_of_row_[row];
+  }
+
+  std::size_t size_;
+  std::vector<vertex> class_of_row_;
+};
+
+/// Numbers classes by first appearance: in O(log classes) a label if labels have an order, otherwise by search.
+template <class Label>
+class class_numbers {
+ public:
+  vertex operator()(const Label& label) {
+    if constexpr (std::totally_ordered<Label>) {
+      return seen_.try_emplace(label, static_cast<vertex>(seen_.size())).first->second;
+    } else {
+      const auto number = static_cast<vertex>(std::find(seen_.begin(), seen_.end(), label) - seen_.begin());
+      if (number == seen_.size()) seen_.push_back(label);
+      return number;
+    }
+  }
+
+ private:
+  std::conditional_t<std::totally_ordered<Label>, std::map<Label, vertex>, std::vector<Label>> seen_;
+};
+
+}  // namespace detail
+
+/// Rows at distance 0 within a class and 1 between classes. Takes any range of labels that can be compared with ==.
+template <class Range>
+metric_space<double> labels(const Range& label_of_row) {
+  using item = std::iter_value_t<decltype(std::begin(label_of_row))>;
+  using label = std::conditional_t<std::is_same_v<std::decay_t<item>, const char*>, std::string_view, item>;
+  detail::class_numbers<label> number_of;
+  std::vector<vertex> classes;
+  for (const auto& given : label_of_row) {
+    if constexpr (std::is_floating_point_v<label>) {
+      if (given != given) detail::fail("the label of row ", classes.size(), " is NaN; give every row a class");
+    }
+    classes.push_back(number_of(given));
+  }
+  detail::check_point_count(classes.size());
+  return metric_space<double>(std::make_shared<detail::class_distances>(std::move(classes)));
+}
+
+/// `count` points, each at distance 1 from all others: a space with no structure.
+inline metric_space<double> equidistant(std::size_t count) {
+  detail::check_point_count(count);
+  return metric_space<double>(std::make_shared<detail::class_distances>(count));
+}
+
+}  // namespace perdure
