@@ -8,11 +8,8 @@
 #include "perdure/geometry/sparse_edges.hpp"
 #include "perdure/geometry/with_metric.hpp"
 #include "perdure/persistence/rips.hpp"
-== == == =
-#include "perdure/persistence/diagram.hpp"
 #include "perdure/stats/baselines.hpp"
 #include "perdure/summaries/exact_landscape.hpp"
 #include "perdure/summaries/landscape.hpp"
 #include "perdure/summaries/silhouette.hpp"
-             >>>>>>> 4c589fd(Add landscapes and silhouettes)
 #include "perdure/support/random.hpp"
