@@ -1,0 +1,186 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <iterator>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <utf8.h>
+
+#include "perdure/io/input_file.hpp"
+#include "perdure/io/npy_header.hpp"
+
+namespace perdure::detail {
+
+struct half_float {
+  std::uint16_t bits;
+
+  /// Moved into a float's place, the exponent and fraction are too small by 2^112, subnormal values included.
+  explicit operator float() const {
+    const std::uint32_t magnitude = (bits & 0x7fffU) << 13;
+    const float value = (bits & 0x7c00U) == 0x7c00U ? std::bit_cast<float>(magnitude | 0x7f800000U)
+                                                    : std::bit_cast<float>(magnitude) * 0x1p112F;
+    return std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) | (bits & 0x8000U) << 16);
+  }
+  explicit operator double() const { return static_cast<float>(*this); }
+};
+
+template <std::size_t Bytes>
+void reverse_bytes_of_each(char* values, std::size_t count) {
+  for (char* value = values; value != values + count * Bytes; value += Bytes) std::reverse(value, value + Bytes);
+}
+
+template <class Stored, class Real>
+void convert_values(char* stored, std::size_t count, bool swapped, Real* values) {
+  if (swapped) reverse_bytes_of_each<sizeof(Stored)>(stored, count);
+  const auto convert = [](const char* from, std::size_t length, Real* to) {
+    for (std::size_t i = 0; i < length; ++i) {
+      Stored value;
+      std::memcpy(&value, from + i * sizeof value, sizeof value);
+      to[i] = static_cast<Real>(value);
+    }
+  };
+  constexpr std::size_t block = 32;  // at -O2, GCC makes vector loops only of loops of known length
+  std::size_t done = 0;
+  for (; done + block <= count; done += block) convert(stored + done * sizeof(Stored), block, values + done);
+  convert(stored + done * sizeof(Stored), count - done, values + done);
+}
+
+template <class Real>
+auto converter_for(const io::npy_header& header) {
+  const bool is_signed = header.kind == 'i';
+  const bool is_float = header.kind == 'f';
+  switch (header.value_bytes) {
+    case 1: return is_signed ? convert_values<std::int8_t, Real> : convert_values<std::uint8_t, Real>;
+    case 2:
+      if (is_float) return convert_values<half_float, Real>;
+      return is_signed ? convert_values<std::int16_t, Real> : convert_values<std::uint16_t, Real>;
+    case 4:
+      if (is_float) return convert_values<float, Real>;
+      return is_signed ? convert_values<std::int32_t, Real> : convert_values<std::uint32_t, Real>;
+    case 8:
+      if (is_float) return convert_values<double, Real>;
+      return is_signed ? convert_values<std::int64_t, Real> : convert_values<std::uint64_t, Real>;
+    default: return convert_values<long double, Real>;
+  }
+}
+
+}  // namespace perdure::detail
+
+namespace perdure::io {
+
+/// Reads an array of any shape and real type, some items at a time. An item is all that lies under one index of the
+/// first axis. Values come in C order whatever the file's, and are not checked for NaN.
+///
+/// A file's size is checked against its header at once. A pipe's cannot be: bound `item_size` before allocating.
+class npy_reader {
+ public:
+  explicit npy_reader(input_file input)
+      : input_(std::move(input)), header_(detail::read_npy_header(input_)), data_start_(input_.position()) {}
+
+  const std::string& name() const { return input_.name(); }
+  const npy_header& header() const { return header_; }
+  std::size_t items_left() const { return header_.item_count() - items_read_; }
+
+  /// Reads up to `count` items into `count * header().item_size()` floats or doubles. Returns how many there were.
+  template <class Real>
+  std::size_t read(Real* values, std::size_t count) {
+    if (header_.holds_text()) detail::fail(name(), ": holds strings; an array of numbers is needed here");
+    count = std::min(count, items_left());
+    if (count == 0) return 0;
+    if (header_.fortran_order && header_.item_size() > 1) {
+      read_transposed(values, count);
+    } else {
+      read_run(values, count * header_.item_size());
+    }
+    items_read_ += count;
+    return count;
+  }
+
+  /// Reads the next value of an array of strings, as UTF-8.
+  std::string read_string() {
+    stored_.resize(header_.value_bytes);
+    read_bytes(stored_.data(), stored_.size());
+    ++items_read_;
+    if (header_.kind == 'S') return {stored_.begin(), std::find(stored_.begin(), stored_.end(), '\0')};
+    std::u32string code_points(stored_.size() / 4, 0);
+    detail::convert_values<char32_t>(stored_.data(), code_points.size(), header_.swapped, code_points.data());
+    std::string text;
+    try {
+      utf8::utf32to8(code_points.begin(), std::find(code_points.begin(), code_points.end(), 0),
+                     std::back_inserter(text));
+    } catch (const utf8::exception&) {
+      detail::fail(name(), ", row ", items_read_ - 1, ": the string is not valid Unicode");
+    }
+    return text;
+  }
+
+ private:
+  void read_bytes(void* into, std::size_t count) {
+    if (input_.read(into, count) == count) return;
+    detail::fail(name(), ": is cut short: it ends before the shape ", header_.describe_shape(), " is filled");
+  }
+
+  /// Values that follow one another in the file. Those of the wanted type go straight to their place.
+  template <class Real>
+  void read_run(Real* values, std::size_t count) {
+    if (header_.kind == 'f' && header_.value_bytes == sizeof(Real) && !header_.swapped) {
+      return read_bytes(values, count * sizeof(Real));
+    }
+    constexpr std::size_t batch = std::size_t{1} << 14;
+    const auto convert = detail::converter_for<Real>(header_);
+    stored_.resize(batch * header_.value_bytes);
+    for (std::size_t done = 0; done < count; done += batch) {
+      const std::size_t length = std::min(batch, count - done);
+      read_bytes(stored_.data(), length * header_.value_bytes);
+      convert(stored_.data(), length, header_.swapped, values + done);
+    }
+  }
+
+  /// In Fortran order, the file holds one run across all items for each position within an item. A few runs at a time
+  /// are turned, so that the writes fill whole cache lines.
+  template <class Real>
+  void read_transposed(Real* values, std::size_t count) {
+    if (count != header_.item_count() && !input_.size()) {
+      detail::fail(name(), ": an array in Fortran order cannot be streamed from a pipe; give it as a file");
+    }
+    const std::size_t item_size = header_.item_size();
+    const std::size_t tile = std::min<std::size_t>(32, item_size);
+    detail::buffer<Real> runs(tile * count);
+    std::vector<std::size_t> offsets(tile);
+    for (std::size_t first = 0; first < item_size; first += tile) {
+      const std::size_t width = std::min(tile, item_size - first);
+      for (std::size_t k = 0; k < width; ++k) {
+        input_.seek(data_start_ + ((first + k) * header_.item_count() + items_read_) * header_.value_bytes);
+        read_run(runs.data() + k * count, count);
+        offsets[k] = c_order_offset(first + k);
+      }
+      for (std::size_t item = 0; item < count; ++item) {
+        for (std::size_t k = 0; k < width; ++k) values[item * item_size + offsets[k]] = runs[k * count + item];
+      }
+    }
+  }
+
+  std::size_t c_order_offset(std::size_t fortran_offset) const {
+    std::size_t offset = 0;
+    for (std::size_t axis = 1; axis < header_.shape.size(); ++axis) {
+      offset = offset * header_.shape[axis] + fortran_offset % header_.shape[axis];
+      fortran_offset /= header_.shape[axis];
+    }
+    return offset;
+  }
+
+  input_file input_;
+  npy_header header_;
+  std::uint64_t data_start_;
+  std::size_t items_read_ = 0;
+  std::vector<char> stored_;
+};
+
+}  // namespace perdure::io

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "perdure/geometry/edge.hpp"
+#include "perdure/io/detail/number_rows.hpp"
+#include "perdure/io/read_labels.hpp"
+
+namespace perdure::io {
+
+struct edge_list {
+  std::size_t point_count = 0;
+  std::vector<edge<double>> edges{};  ///< in the file's order, each with its lower end first
+  std::vector<std::string> names{};   ///< of the points, for a graph
+};
+
+}  // namespace perdure::io
+
+namespace perdure::detail {
+
+template <class Place>
+double checked_length(double length, const Place& place) {
+  if (length >= 0) return length;
+  fail(place(), ": the length is ", length, "; a length is a number, zero or above");
+}
+
+inline io::edge_list read_text_graph(const text_file& file, const io::read_options& options) {
+  const table_kind kind{
+      .usual_width = 3,
+      .text_columns = 2,
+      .header_words = "|source|target|from|to|src|dst|node1|node2|node_1|node_2|name1|name2|id1|id2|"};
+  const text_table table(file, kind, options);
+  const std::vector<std::size_t>& columns = table.choice().values;
+  if (table.empty()) fail(file.name(), ": holds no edges; give lines of two names and, if you like, a length");
+  if (columns.size() != 2 && columns.size() != 3) {
+    fail(table.place_of_row(0), ": an edge is two names and, if you like, a length, but the number of columns is ",
+         columns.size(), "; choose those with `columns`, and put quotes around names that hold spaces");
+  }
+  io::edge_list graph;
+  name_numbering numbering;
+  table.for_each_row([&](const text_record& row) {
+    const vertex first = numbering.number_of(name_at(file, row, columns[0]));
+    const vertex second = numbering.number_of(name_at(file, row, columns[1]));
+    const double length = columns.size() == 2 ? 1 : number_at(file, row, columns[2], finite_only);
+    graph.edges.push_back(edge_between(first, second, checked_length(length, [&] { return file.place(row.start); })));
+  });
+  graph.names = numbering.take_names();
+  graph.point_count = graph.names.size();
+  return graph;
+}
+
+}  // namespace perdure::detail
+
+namespace perdure::io {
+
+/// Rows `i j length`, from text or .npy. Points are numbered from 0, up to the largest number in the file.
+inline edge_list read_edges(input_file input, const read_options& options = {}) {
+  const detail::number_rows rows(std::move(input), 3, options);
+  if (rows.size() == 0) detail::fail(rows.name(), ": holds no edges; give lines of two point numbers and a length");
+  if (rows.width() != 3) {
+    detail::fail(rows.place(0), ": an edge is two point numbers and a length, but the number of columns is ",
+                 rows.width(), "; choose three with `columns`");
+  }
+  edge_list list;
+  list.edges.reserve(rows.size());
+  vertex lowest = detail::no_vertex;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const auto place = [&] { return rows.place(row); };
+    const auto end = [&](std::size_t column) {
+      const double number = rows[row][column];
+      if (number >= 0 && number < max_points && number == std::floor(number)) return static_cast<vertex>(number);
+      detail::fail(place(), ": ", detail::name_of_number(number),
+                   " is not a point's number; those are whole, from 0 and below ", max_points);
+    };
+    const edge<double> read = detail::edge_between(end(0), end(1), detail::checked_length(rows[row][2], place));
+    list.edges.push_back(read);
+    list.point_count = std::max<std::size_t>(list.point_count, read.second + 1);
+    lowest = std::min(lowest, read.first);
+  }
+  if (lowest > 0)
+    detail::note(options, rows.name() + ": points are numbered from 0, so point 0 is there, with no edge");
+  return list;
+}
+
+/// Lines `name name [length]`, the length being 1 if it is not given. Points are numbered as their names first appear.
+inline edge_list read_graph(input_file input, const read_options& options = {}) {
+  if (detail::is_npy(input, options)) detail::fail(input.name(), ": a graph is read from text; use numpy.savetxt");
+  return detail::read_text_graph({input, options}, options);
+}
+
+}  // namespace perdure::io
