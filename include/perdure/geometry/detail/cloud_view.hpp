@@ -85,11 +85,17 @@ void for_each_batch(const cloud_view<Real>& cloud, const Visit& visit) {
   }
 }
 
+/// Beyond this a coordinate's distances could overflow.
+template <class Real>
+Real coordinate_limit(std::size_t dimension) {
+  return std::numeric_limits<Real>::max() / static_cast<Real>(4 * dimension + 4);
+}
+
 /// The largest absolute coordinate. Refuses NaN, infinity, and values whose distances could overflow.
 template <class Real>
 Real checked_magnitude(const cloud_view<Real>& cloud) {
   using reals = pack<Real, baseline_isa>;
-  const Real limit = std::numeric_limits<Real>::max() / static_cast<Real>(4 * cloud.dimension + 4);
+  const Real limit = coordinate_limit<Real>(cloud.dimension);
   reals largest = reals::all(0);
   for_each_batch(cloud, [&](std::size_t first, std::size_t count, const Real* values) {
     unsigned within = lanes_at_most(largest, largest);

@@ -22,6 +22,33 @@ inline void add_multiple(double* to, double factor, const double* from, std::siz
   });
 }
 
+/// Adds to `to` the first `count` of `rows`, each times its factor. Rows are `width` long, a whole number of packs, and
+/// follow one another. Four running sums at a time stay in registers, where their steps overlap.
+inline void add_combination(double* to, const double* factors, const double* rows, std::size_t count,
+                            std::size_t width) {
+  with_simd([=]<class Isa>(Isa) PERDURE_KERNEL {
+    using reals = pack<double, Isa>;
+    constexpr std::size_t packs = 4;
+    for (std::size_t first = 0; first < width; first += packs * reals::lanes) {
+      std::size_t at[packs];  // past the end of the row, the last pack is computed again
+      reals sums[packs];
+      PERDURE_UNROLL
+      for (std::size_t i = 0; i < packs; ++i) {
+        at[i] = std::min(first + i * reals::lanes, width - reals::lanes);
+        sums[i] = reals::load(to + at[i]);
+      }
+      for (std::size_t row = 0; row < count; ++row) {
+        PERDURE_UNROLL
+        for (std::size_t i = 0; i < packs; ++i) {
+          sums[i] = multiply_add(sums[i], reals::all(factors[row]), reals::load(rows + row * width + at[i]));
+        }
+      }
+      PERDURE_UNROLL
+      for (std::size_t i = 0; i < packs; ++i) sums[i].store(to + at[i]);
+    }
+  });
+}
+
 /// The affine map after which Mahalanobis distances are Euclidean.
 ///
 /// It makes the axes uncorrelated one at a time, always taking the one with the most variance left. Eigen's LDLT
@@ -33,14 +60,16 @@ class whitening {
   template <class Real>
   static whitening of(const cloud_view<Real>& cloud) {
     whitening map(cloud);
-    std::vector<double> spread(map.dimension_ * map.stride_), centred(map.stride_);
+    std::vector<double> spread(map.dimension_ * map.stride_), centred, column;
     const double weight = 1 / static_cast<double>(std::max<std::size_t>(cloud.count, 2) - 1);
-    for_each_batch(cloud, [&](std::size_t, std::size_t count, const Real* point) {
-      for (; count > 0; --count, point += map.dimension_) {
-        for (std::size_t axis = 0; axis < map.dimension_; ++axis) centred[axis] = map.centred(point, axis);
-        for (std::size_t axis = 0; axis < map.dimension_; ++axis) {
-          add_multiple(&spread[axis * map.stride_], weight * centred[axis], centred.data(), map.stride_);
-        }
+    for_each_batch(cloud, [&](std::size_t, std::size_t count, const Real* points) {
+      centred.resize(count * map.stride_);
+      column.resize(count);
+      for (std::size_t row = 0; row < count; ++row)
+        map.centre(points + row * map.dimension_, &centred[row * map.stride_]);
+      for (std::size_t axis = 0; axis < map.dimension_; ++axis) {
+        for (std::size_t row = 0; row < count; ++row) column[row] = weight * centred[row * map.stride_ + axis];
+        add_combination(&spread[axis * map.stride_], column.data(), centred.data(), count, map.stride_);
       }
     });
     const double rounding = 16 * std::numeric_limits<Real>::epsilon();
@@ -87,14 +116,13 @@ class whitening {
   cloud_view<Real> apply(const cloud_view<Real>& cloud) const {
     const std::size_t kept = std::max<std::size_t>(rank_, 1);
     row_matrix<Real> white(static_cast<Eigen::Index>(cloud.count), static_cast<Eigen::Index>(kept));
-    std::vector<double> sum(padded<double>(kept));
+    std::vector<double> sum(stride_), centred(dimension_);
     Real* out = white.data();
     for_each_batch(cloud, [&](std::size_t, std::size_t count, const Real* point) {
       for (; count > 0; --count, point += dimension_) {
         std::fill(sum.begin(), sum.end(), 0.0);
-        for (std::size_t axis = 0; axis < dimension_; ++axis) {
-          add_multiple(sum.data(), centred(point, axis), &weights_[axis * stride_], sum.size());
-        }
+        centre(point, centred.data());
+        add_combination(sum.data(), centred.data(), weights_.data(), dimension_, stride_);
         for (std::size_t direction = 0; direction < kept; ++direction) *out++ = static_cast<Real>(sum[direction]);
       }
     });
@@ -123,8 +151,8 @@ class whitening {
   }
 
   template <class Real>
-  double centred(const Real* point, std::size_t axis) const {
-    return (point[axis] - mean_[axis]) / extent_[axis];
+  void centre(const Real* point, double* out) const {
+    for (std::size_t axis = 0; axis < dimension_; ++axis) out[axis] = (point[axis] - mean_[axis]) / extent_[axis];
   }
 
   /// Stops when no axis has more than the share `negligible` of its variance left unexplained.
