@@ -51,8 +51,13 @@ class custom_distances final : public distance_source<Real> {
 };
 
 template <class Real>
+metric_space<Real> whitened_space(const cloud_view<Real>& cloud, const whitening& white) {
+  return metric_space<Real>(std::make_shared<point_distances<Real>>(white.apply(cloud), metric::euclidean, cloud));
+}
+
+template <class Real>
 metric_space<Real> space_under(cloud_view<Real> cloud, metric kind) {
-  if (kind == metric::mahalanobis) return space_under(whitening::of(cloud).apply(cloud), metric::euclidean);
+  if (kind == metric::mahalanobis) return whitened_space(cloud, whitening::of(cloud));
   return metric_space<Real>(std::make_shared<point_distances<Real>>(std::move(cloud), kind));
 }
 
@@ -64,9 +69,9 @@ metric_space<Real> with_metric(Cloud&& cloud, metric kind) {
 }
 
 template <point_cloud Cloud, class Real = precision_for<coordinate_type<Cloud>>>
-metric_space<Real> with_metric(const Cloud& cloud, const covariance& given) {
-  const auto view = detail::view_of<Real>(cloud);
-  return detail::space_under(detail::whitening::under(given.matrix, view).apply(view), metric::euclidean);
+metric_space<Real> with_metric(Cloud&& cloud, const covariance& given) {
+  const auto view = detail::view_of<Real>(std::forward<Cloud>(cloud));
+  return detail::whitened_space(view, detail::whitening::under(given.matrix, view));
 }
 
 /// `measure` takes two rows, as `std::span<const Real>`, and may be called from several threads at once.

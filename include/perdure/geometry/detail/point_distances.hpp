@@ -20,16 +20,20 @@ namespace perdure::detail {
 template <class Real>
 class point_distances final : public distance_source<Real> {
  public:
-  /// Checks every coordinate.
-  point_distances(cloud_view<Real> cloud, metric kind)
-      : cloud_(std::move(cloud)), ruler_(kind, cloud_.dimension, checked_magnitude(cloud_)) {
+  /// Checks every coordinate. `unwhitened` is the caller's cloud, where that is not the one to measure.
+  point_distances(cloud_view<Real> cloud, metric kind, cloud_view<Real> unwhitened = {})
+      : cloud_(std::move(cloud)),
+        unwhitened_(std::move(unwhitened)),
+        ruler_(kind, cloud_.dimension, checked_magnitude(cloud_)) {
     if (ruler_.on_sphere()) refuse_zero_rows();
   }
 
   /// For points that are known to be sound, and to suit `measure`.
-  point_distances(cloud_view<Real> cloud, const ruler<Real>& measure) : cloud_(std::move(cloud)), ruler_(measure) {}
+  point_distances(cloud_view<Real> cloud, const ruler<Real>& measure, cloud_view<Real> unwhitened = {})
+      : cloud_(std::move(cloud)), unwhitened_(std::move(unwhitened)), ruler_(measure) {}
 
   const cloud_view<Real>& cloud() const { return cloud_; }
+  const cloud_view<Real>& given_cloud() const { return unwhitened_.read ? unwhitened_ : cloud_; }
   const ruler<Real>& measure() const { return ruler_; }
 
   std::size_t size() const override { return cloud_.count; }
@@ -63,7 +67,8 @@ class point_distances final : public distance_source<Real> {
   }
 
   typename distance_source<Real>::pointer subset(std::vector<vertex> rows) const override {
-    return std::make_shared<point_distances>(select_rows(cloud_, std::move(rows)), ruler_);
+    cloud_view<Real> unwhitened = unwhitened_.read ? select_rows(unwhitened_, rows) : unwhitened_;
+    return std::make_shared<point_distances>(select_rows(cloud_, std::move(rows)), ruler_, std::move(unwhitened));
   }
 
  private:
@@ -146,6 +151,7 @@ class point_distances final : public distance_source<Real> {
   }
 
   cloud_view<Real> cloud_;
+  cloud_view<Real> unwhitened_;
   ruler<Real> ruler_;
   mutable std::mutex packing_;
   mutable std::atomic<bool> packed_{false};
