@@ -1,0 +1,145 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+#include "perdure/stats/detail/hopkins_design.hpp"
+
+namespace perdure::detail {
+
+inline double sign_of(double value) { return value > 0 ? 1 : value < 0 ? -1 : 0; }
+
+/// Scales a vector to length 1, unless it is zero, and returns the length that it had.
+inline double normalise(std::vector<double>& vector) {
+  double largest = 0, squares = 0;
+  for (const double value : vector) largest = std::max(largest, std::abs(value));
+  if (largest == 0) return 0;
+  for (double& value : vector) value /= largest;
+  for (const double value : vector) squares += value * value;
+  for (double& value : vector) value /= std::sqrt(squares);
+  return largest * std::sqrt(squares);
+}
+
+/// The gradient, by `a`, of the distance between `a` and `b`.
+inline std::vector<double> distance_gradient(metric kind, std::vector<double> a, std::vector<double> b) {
+  if (kind == metric::cosine || kind == metric::angular) {
+    const double radius = normalise(a);
+    normalise(b);
+    double distance = 0;  // 1 - cos, from the chord, which keeps its digits at small angles
+    for (std::size_t axis = 0; axis < a.size(); ++axis) distance += (a[axis] - b[axis]) * (a[axis] - b[axis]) / 2;
+    for (std::size_t axis = 0; axis < a.size(); ++axis) a[axis] = a[axis] - b[axis] - distance * a[axis];
+    if (kind == metric::angular) normalise(a);
+    for (double& value : a) value /= radius;
+    return a;
+  }
+  for (std::size_t axis = 0; axis < a.size(); ++axis) a[axis] -= b[axis];
+  if (kind == metric::euclidean) {
+    normalise(a);
+    return a;
+  }
+  const auto widest =
+      std::max_element(a.begin(), a.end(), [](double x, double y) { return std::abs(x) < std::abs(y); });
+  for (double& value : a) value = kind == metric::manhattan || &value == &*widest ? sign_of(value) : 0;
+  return a;
+}
+
+/// The derivative of one draw's Hopkins statistic by every coordinate of the cloud, by the chain rule: from the
+/// lengths to their ends, back through the whitening, and from the probes to the points that hold up their box.
+template <class Real>
+class hopkins_gradient {
+ public:
+  hopkins_gradient(const hopkins_design<Real>& design, const hopkins_draw<Real>& draw, const job& work)
+      : count_(design.cloud().count), stride_(padded<double>(design.cloud().dimension)) {
+    const std::size_t size = (count_ + draw.probes.count) * stride_;
+    work.require_memory(design.bytes() + 8 * static_cast<double>(size), "the Hopkins loss", "use a smaller batch");
+    const hopkins_trial<Real> trial(design.cloud(), draw, design.kind(), design.white(), work);
+    const hopkins_sums sums = trial.sums({0, draw.rows.size()}, design.exponent());
+    statistic_ = sums.statistic();
+    slopes_.resize(size);
+    if (design.white()) stretch_.resize(trial.cloud.dimension * stride_);
+
+    const cloud_view<Real> all = stacked(trial.cloud, trial.probes);
+    for (std::size_t query = 0; query < trial.nearest.size(); ++query) {
+      const bool is_probe = query >= draw.rows.size();
+      const neighbour<Real> nearest = trial.nearest[query];
+      if (nearest.length == 0) continue;
+      const std::size_t from = is_probe ? count_ + query - draw.rows.size() : draw.rows[query];
+      add_length(all, trial.kind, from, nearest, sums.slope(nearest.length, is_probe));
+    }
+    if (const auto& white = design.white()) undo_whitening(*white, trial.cloud, design.cloud().dimension);
+    if (design.probes_follow_cloud()) follow_box(design.cloud(), design.bounds(), draw.probes);
+  }
+
+  double statistic() const { return statistic_; }
+  const double* at(std::size_t point) const { return &slopes_[point * stride_]; }
+
+ private:
+  double* row(std::size_t point) { return &slopes_[point * stride_]; }
+
+  std::vector<double> padded_point(const cloud_view<Real>& cloud, std::size_t point) const {
+    std::vector<Real> coordinates(stride_);
+    cloud.read(point, 1, coordinates.data());
+    return {coordinates.begin(), coordinates.end()};
+  }
+
+  void add_length(const cloud_view<Real>& all, metric kind, std::size_t from, neighbour<Real> to, double slope) {
+    const std::vector<double> a = padded_point(all, from), b = padded_point(all, to.point);
+    const std::vector<double> outward = distance_gradient(kind, a, b);
+    add_multiple(row(from), slope, outward.data(), stride_);
+    add_multiple(row(to.point), slope, distance_gradient(kind, b, a).data(), stride_);
+    // A whitened length l along the unit vector e shrinks by l eᵀ dS e / 2 when the covariance grows by dS.
+    const double shrinking = -slope * to.length / static_cast<double>(count_ - 1);
+    for (std::size_t axis = 0; axis * stride_ < stretch_.size(); ++axis) {
+      add_multiple(&stretch_[axis * stride_], shrinking * outward[axis], outward.data(), stride_);
+    }
+  }
+
+  /// Adds what each point does through the covariance, then turns slopes by whitened coordinates into plain ones.
+  void undo_whitening(const whitening& white, const cloud_view<Real>& whitened, std::size_t dimension) {
+    std::vector<double> back(white.rank() * stride_), plain(stride_);
+    for (std::size_t direction = 0; direction < white.rank(); ++direction) {
+      for (std::size_t axis = 0; axis < dimension; ++axis)
+        back[direction * stride_ + axis] = white.slope(axis, direction);
+    }
+    for (std::size_t point = 0; point * stride_ < slopes_.size(); ++point) {
+      if (point < count_)
+        add_combination(row(point), padded_point(whitened, point).data(), stretch_.data(), white.rank(), stride_);
+      std::fill(plain.begin(), plain.end(), 0.0);
+      add_combination(plain.data(), row(point), back.data(), white.rank(), stride_);
+      std::copy(plain.begin(), plain.end(), row(point));
+    }
+  }
+
+  /// A probe is low + share (high - low), so its slope is shared between the points that lie on the two faces.
+  void follow_box(const cloud_view<Real>& cloud, const box& bounds, const cloud_view<Real>& probes) {
+    const std::size_t dimension = cloud.dimension;
+    std::vector<std::size_t> lowest(dimension), highest(dimension);
+    for_each_batch(cloud, [&](std::size_t first, std::size_t count, const Real* point) {
+      for (std::size_t index = first; index < first + count; ++index, point += dimension) {
+        for (std::size_t axis = 0; axis < dimension; ++axis) {
+          if (point[axis] == bounds.low[axis]) lowest[axis] = index;
+          if (point[axis] == bounds.high[axis]) highest[axis] = index;
+        }
+      }
+    });
+    for (std::size_t probe = 0; probe < probes.count; ++probe) {
+      const std::vector<double> place = padded_point(probes, probe);
+      for (std::size_t axis = 0; axis < dimension; ++axis) {
+        const double side = bounds.high[axis] - bounds.low[axis], slope = row(count_ + probe)[axis];
+        const double share = side > 0 ? (place[axis] - bounds.low[axis]) / side : 0;
+        row(lowest[axis])[axis] += (1 - share) * slope;
+        row(highest[axis])[axis] += share * slope;
+      }
+    }
+  }
+
+  std::size_t count_;
+  std::size_t stride_;
+  double statistic_ = 0;
+  std::vector<double> slopes_;   // a row for each point, then for each probe
+  std::vector<double> stretch_;  // times a whitened point, gives its slopes through the covariance
+};
+
+}  // namespace perdure::detail
