@@ -33,11 +33,14 @@ class matrix_distances final : public distance_source<Real> {
   }
 
  private:
+  /// Matrices that were computed through dot products, or printed to five digits, are off by up to this share of a
+  /// usual entry.
+  static constexpr auto rounding = static_cast<Real>(2e-4);
+
   Real entry(std::size_t row, std::size_t column) const {
     return static_cast<Real>(traits::coordinate(*matrix_, row, column));
   }
 
-  /// Matrices computed through dot products are off by rounding, so a millionth of a usual entry is let pass.
   Real rounding_noise() const {
     std::vector<Real> usual;
     for (std::size_t row = 1; row < size_; ++row) {
@@ -47,7 +50,7 @@ class matrix_distances final : public distance_source<Real> {
     if (usual.empty()) return 0;
     const auto median = usual.begin() + static_cast<std::ptrdiff_t>(usual.size() / 2);
     std::nth_element(usual.begin(), median, usual.end());
-    return *median * static_cast<Real>(1e-6);
+    return *median * rounding;
   }
 
   void check_entries() const {
@@ -77,7 +80,7 @@ class matrix_distances final : public distance_source<Real> {
       fail("the diagonal holds ", lower, " at row ", row, " where a distance matrix has 0; ",
            "if these are similarities, turn them into distances first");
     }
-    if (std::abs(lower - upper) > noise + std::min(lower, upper) * static_cast<Real>(1e-6)) {
+    if (std::abs(lower - upper) > std::max(noise, std::min(lower, upper) * rounding)) {
       fail("the matrix is not symmetric: row ", row, ", column ", column, " is ", lower, " but row ", column,
            ", column ", row, " is ", upper, "; make the two halves equal");
     }
