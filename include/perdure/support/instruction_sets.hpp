@@ -14,7 +14,7 @@
 #include <immintrin.h>
 #define PERDURE_X86 1
 #define PERDURE_AVX2 __attribute__((target("avx2,fma,bmi,bmi2,popcnt")))
-#define PERDURE_AVX512 __attribute__((target("avx512f,avx2,fma,bmi,bmi2,popcnt")))
+#define PERDURE_AVX512 __attribute__((target("avx512f,avx512dq,avx2,fma,bmi,bmi2,popcnt")))
 #elif PERDURE_EXTENSIONS && defined(__aarch64__)
 #include <arm_neon.h>
 #define PERDURE_NEON 1
@@ -141,6 +141,13 @@ struct avx512_isa {
   PERDURE_AVX512 static void lower_to(__m512d& x, const __m512d& bound) { x = _mm512_maskz_min_pd(0xff, x, bound); }
   PERDURE_AVX512 static void raise_to(__m512& x, const __m512& bound) { x = _mm512_maskz_max_ps(0xffff, x, bound); }
   PERDURE_AVX512 static void raise_to(__m512d& x, const __m512d& bound) { x = _mm512_maskz_max_pd(0xff, x, bound); }
+  static constexpr int greater_magnitude = 0b1011;  // what the range instruction is to select, without its sign
+  PERDURE_AVX512 static void raise_to_abs(__m512& x, const __m512& a) {
+    x = _mm512_maskz_range_ps(0xffff, x, a, greater_magnitude);
+  }
+  PERDURE_AVX512 static void raise_to_abs(__m512d& x, const __m512d& a) {
+    x = _mm512_maskz_range_pd(0xff, x, a, greater_magnitude);
+  }
   PERDURE_AVX512 static int at_most(const __m512& a, const __m512& b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
   PERDURE_AVX512 static int at_most(const __m512d& a, const __m512d& b) { return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ); }
   PERDURE_AVX512 static int nonzero(const native_vector<std::uint64_t, bytes>::type& words) {

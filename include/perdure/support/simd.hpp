@@ -97,6 +97,16 @@ struct pack {
       return {native(bits(a.value) & ~bits(all(Number{-0.0}).value))};
     }
   }
+  /// max(size, abs(a)), for a size that is not negative. AVX-512 does it in one step.
+  PERDURE_INLINE friend pack max_abs(const pack& size, const pack& a) {
+    if constexpr (Isa::bytes == 64) {
+      pack result = size;
+      Isa::raise_to_abs(result.value, a.value);
+      return result;
+    } else {
+      return max(size, abs(a));
+    }
+  }
 
   /// Bit i is set where lane i of `a` is at most that of `b`.
   PERDURE_INLINE friend unsigned lanes_at_most(const pack& a, const pack& b) {
@@ -137,7 +147,8 @@ inline simd_level best_simd_level() {
     const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                           __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
     if (!has_avx2) return simd_level::baseline;
-    return __builtin_cpu_supports("avx512f") ? simd_level::avx512 : simd_level::avx2;
+    const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+    return has_avx512 ? simd_level::avx512 : simd_level::avx2;
   }();
   return best;
 #else

@@ -82,6 +82,15 @@ class point_distances final : public distance_source<Real> {
     return point / panel_width * panel_width * cloud_.dimension + point % panel_width;
   }
 
+  /// a - b. Sums and maxima fill the adders and leave the multipliers idle, so they subtract by a multiply-add, which
+  /// rounds the same.
+  template <norm Norm, class Isa>
+  PERDURE_INLINE static pack<Real, Isa> difference(norm_constant<Norm>, const pack<Real, Isa>& a,
+                                                   const pack<Real, Isa>& b) {
+    if constexpr (Norm != norm::squares && Isa::bytes >= 32) return multiply_add(a, b, pack<Real, Isa>::all(-1));
+    return a - b;
+  }
+
   template <class Isa>
   PERDURE_INLINE void fill_tile(const Real* packed, row_range rows, row_range columns, Real* out,
                                 std::size_t stride) const {
@@ -103,8 +112,8 @@ class point_distances final : public distance_source<Real> {
         PERDURE_UNROLL
         for (std::size_t row = 0; row < tile_rows; ++row) {
           const reals coordinate = reals::all(row_points[row][at]);
-          totals[row][0] = add_difference(norm, totals[row][0], coordinate - left_columns);
-          totals[row][1] = add_difference(norm, totals[row][1], coordinate - right_columns);
+          totals[row][0] = add_difference(norm, totals[row][0], difference(norm, coordinate, left_columns));
+          totals[row][1] = add_difference(norm, totals[row][1], difference(norm, coordinate, right_columns));
         }
       }
     });

@@ -22,7 +22,7 @@ template <norm Norm, class Pack>
 PERDURE_INLINE Pack add_difference(norm_constant<Norm>, const Pack& total, const Pack& difference) {
   if constexpr (Norm == norm::squares) return multiply_add(total, difference, difference);
   if constexpr (Norm == norm::sum) return total + abs(difference);
-  return max(total, abs(difference));
+  return max_abs(total, difference);
 }
 
 /// The angle under a chord of the unit sphere. Halving it three times makes the series of the arc tangent short.
