@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "command_line.hpp"
+
+namespace perdure::cli {
+
+// A command declares its arguments, calls `line.parse()`, does the work and prints.
+void persistence_command(command_line& line);
+void landscape_command(command_line& line);
+void silhouette_command(command_line& line);
+
+struct command {
+  std::string_view name;
+  void (*run)(command_line&);
+  std::string_view purpose;
+};
+
+inline constexpr std::array commands{
+    command{"persistence", persistence_command, "Find the clusters, loops and voids of a set of points"},
+    command{"landscape", landscape_command, "Summarise a diagram as a stack of curves"},
+    command{"silhouette", silhouette_command, "Summarise a diagram as one curve"},
+};
+
+}  // namespace perdure::cli

@@ -1,0 +1,104 @@
+// The landscape and silhouette commands, which differ only in the summary.
+
+#include <algorithm>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "commands.hpp"
+#include "inputs.hpp"
+#include "output.hpp"
+#include "perdure/summaries/landscape.hpp"
+#include "perdure/summaries/silhouette.hpp"
+
+namespace perdure::cli {
+namespace {
+
+grid parse_grid(const std::string& text) {
+  const std::vector<std::string> parts = split(text, ':');
+  if (parts.size() != 3) detail::fail('"', text, "\" is not LO:HI:N, such as 0:2.5:100");
+  return detail::checked(grid{parse<double>(parts[0]), parse<double>(parts[1]), parse<std::size_t>(parts[2])});
+}
+
+/// Declares what both commands take, parses, and returns the diagram.
+template <class Options>
+diagram<double> parse_and_load(command_line& line, Options& options) {
+  std::string input;
+  int dimension = 0;
+  double threshold = std::numeric_limits<double>::infinity();
+  const auto take_grid = [&](const std::string& text) { options.grid = parse_grid(text); };
+  line.add("IN", input, input_loader::help());
+  line.add("--dim", dimension, "Which diagram: 0 for clusters, 1 for loops");
+  line.add("--rotation", options.rotation, "-45 is the standard; by default -67.5 for H0, else -45")
+      .shown_as("DEGREES");
+  line.add({"--grid", "N places from LO to HI; by default 256 that cover all bars", take_grid, "LO:HI:N"});
+  line.add("--threshold", threshold, "Leave out longer edges; bars still alive then end there");
+  const input_loader inputs(line);
+  line.parse();
+  line.configure(options);
+  return inputs.diagram_of(input, dimension, threshold);
+}
+
+/// A column for the places, then one for each curve.
+void write_curves(const sampled_curves<double>& curves, std::vector<std::string> names, const table_output& output) {
+  row_matrix<double> table(curves.values.cols(), curves.values.rows() + 1);
+  for (Eigen::Index place = 0; place < table.rows(); ++place)
+    table(place, 0) = curves.grid[static_cast<std::size_t>(place)];
+  table.rightCols(curves.values.rows()) = curves.values.transpose();
+  names.insert(names.begin(), "t");
+  output.write(names, {table.data(), curves.grid.count, names.size()});
+}
+
+void print_curves(const sampled_curves<double>& curves, const std::vector<std::string>& names) {
+  constexpr std::size_t most_curves = 5;
+  constexpr std::size_t most_places = 16;
+  const std::size_t places = std::min(curves.grid.count, most_places);
+  const std::size_t shown = std::min(names.size(), most_curves);
+  std::vector<std::vector<std::string>> rows{{"t"}};
+  rows[0].insert(rows[0].end(), names.begin(), names.begin() + static_cast<std::ptrdiff_t>(shown));
+  for (std::size_t step = 0; step < places; ++step) {
+    const std::size_t place = step * (curves.grid.count - 1) / (places - 1);
+    rows.push_back({rounded(curves.grid[place])});
+    for (std::size_t curve = 0; curve < shown; ++curve) {
+      rows.back().push_back(rounded(curves.values(static_cast<Eigen::Index>(curve), static_cast<Eigen::Index>(place))));
+    }
+  }
+  print_table(rows);
+  if (places == curves.grid.count && shown == names.size()) return;
+  const std::string layers = shown < names.size() ? fmt::format(" and {} of {} layers", shown, names.size()) : "";
+  print(fmt::format("\nThese are {} of {} places{}; --json or -o gives all.\n", places, curves.grid.count, layers));
+}
+
+}  // namespace
+
+void landscape_command(command_line& line) {
+  landscape_options options;
+  line.add("--layers", options.layers, "How many layers; 0 for all");
+  const table_output output(line, "t and the layers as columns");
+  const diagram<double> bars = parse_and_load(line, options);
+  const sampled_curves<double> curves = landscape(bars, options);
+
+  std::vector<std::string> names;
+  for (std::size_t layer = 1; layer <= curves.layer_count(); ++layer) names.push_back(fmt::format("layer_{}", layer));
+  if (output.is_wanted()) write_curves(curves, names, output);
+  if (output.is_standard_output()) return;
+  if (!line.wants_json()) return print_curves(curves, names);
+  json layers = json::array();
+  for (std::size_t layer = 0; layer < curves.layer_count(); ++layer) layers.push_back(curves.layer(layer));
+  print_json({{"t", curves.grid.places()}, {"layers", std::move(layers)}});
+}
+
+void silhouette_command(command_line& line) {
+  silhouette_options options;
+  line.add("--power", options.power, "A bar's weight is its lifetime to this power");
+  const table_output output(line, "t and the values as columns");
+  const diagram<double> bars = parse_and_load(line, options);
+  const sampled_curves<double> curve = silhouette(bars, options);
+
+  if (output.is_wanted()) write_curves(curve, {"value"}, output);
+  if (output.is_standard_output()) return;
+  if (!line.wants_json()) return print_curves(curve, {"value"});
+  print_json({{"t", curve.grid.places()}, {"values", curve.layer(0)}});
+}
+
+}  // namespace perdure::cli

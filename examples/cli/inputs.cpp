@@ -1,0 +1,221 @@
+#include "inputs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <string_view>
+#include <utility>
+
+#include "perdure/geometry/precomputed.hpp"
+#include "perdure/geometry/sparse_edges.hpp"
+#include "perdure/geometry/with_metric.hpp"
+#include "perdure/io.hpp"
+#include "perdure/persistence/rips.hpp"
+#include "perdure/stats/baselines.hpp"
+
+namespace perdure::cli {
+namespace {
+
+constexpr std::array<std::string_view, 7> input_kinds{"points", "matrix",      "edges",  "graph",
+                                                      "labels", "equidistant", "diagram"};
+constexpr std::string_view labels_of_graph = "+labels:";
+
+struct input_parts {
+  std::string_view kind;
+  std::string argument;
+};
+
+input_parts parts_of(const std::string& input) {
+  const std::size_t colon = input.find(':');
+  if (colon == std::string::npos) return {input_kinds[0], input};
+  const auto kind = std::find(input_kinds.begin(), input_kinds.end(), input.substr(0, colon));
+  if (kind != input_kinds.end()) return {*kind, input.substr(colon + 1)};
+  std::error_code absent;
+  if (std::filesystem::exists(input, absent)) return {input_kinds[0], input};
+  detail::fail(input, ": is neither a file nor a kind of input; give ", input_loader::help());
+}
+
+/// A loaded input. Points and matrices are not yet spaces, as their precision may have to follow other inputs'.
+struct loaded_input {
+  std::string name;
+  io::real_matrix values{};
+  bool is_matrix = false;
+  std::optional<metric_space<double>> space{};
+
+  bool is_float() const { return std::holds_alternative<row_matrix<float>>(values); }
+
+  template <class Real>
+  metric_space<Real> take_space(metric kind) {
+    if constexpr (std::is_same_v<Real, double>) {
+      if (space) return *space;
+    }
+    row_matrix<Real> matrix = io::in_precision<Real>(std::move(values));
+    return about(name,
+                 [&] { return is_matrix ? precomputed(std::move(matrix)) : with_metric(std::move(matrix), kind); });
+  }
+};
+
+io::labels load_labels(const std::string& path, io::read_options options) {
+  options.columns.clear();
+  options.drop.clear();
+  return io::read_labels(path, options);
+}
+
+metric_space<double> load_graph(const std::string& argument, io::read_options options) {
+  const std::size_t plus = argument.find(labels_of_graph);
+  std::vector<std::string> node_of_row;
+  if (plus != std::string::npos) {
+    const io::labels rows = load_labels(argument.substr(plus + labels_of_graph.size()), options);
+    for (const vertex label : rows.classes) node_of_row.push_back(rows.names[label]);
+  }
+  options.label_column.clear();
+  const io::edge_list list = io::read_graph(argument.substr(0, plus), options);
+  std::vector<graph_edge> edges;
+  edges.reserve(list.edges.size());
+  for (const edge<double>& item : list.edges)
+    edges.push_back({list.names[item.first], list.names[item.second], item.length});
+  return about(argument, [&] { return node_of_row.empty() ? graph(edges) : graph(edges, node_of_row); });
+}
+
+loaded_input load_input(const std::string& input, const io::read_options& options) {
+  const input_parts parts = parts_of(input);
+  const std::string& argument = parts.argument;
+  if (parts.kind == "points") return {argument, io::read_table(argument, options).values};
+  if (parts.kind == "matrix") return {argument, io::read_matrix(argument, options), true};
+  loaded_input loaded{argument};
+  if (parts.kind == "labels") {
+    loaded.space = labels(load_labels(argument, options).classes);
+  } else if (parts.kind == "graph") {
+    loaded.space = load_graph(argument, options);
+  } else if (parts.kind == "edges") {
+    io::edge_list list = io::read_edges(argument, options);
+    loaded.space = about(argument, [&] { return sparse_edges(list.point_count, std::move(list.edges)); });
+  } else if (parts.kind == "equidistant") {
+    loaded.space = about(input, [&] { return equidistant(parse<std::size_t>(argument)); });
+  } else {
+    detail::fail(input, ": a diagram does not hold the points or distances that this command needs; give those");
+  }
+  return loaded;
+}
+
+template <class Real>
+std::vector<metric_space<Real>> take_spaces(std::vector<loaded_input>& inputs, metric kind) {
+  std::vector<metric_space<Real>> spaces;
+  spaces.reserve(inputs.size());
+  for (loaded_input& input : inputs) spaces.push_back(input.take_space<Real>(kind));
+  return spaces;
+}
+
+char parse_separator(const std::string& text) {
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text == "space") return ' ';
+  if (text.size() != 1) detail::fail('"', text, "\" is not one character, or the word tab or space");
+  return text[0];
+}
+
+}  // namespace
+
+input_loader::input_loader(command_line& line, input_use use) : line_(line) {
+  const std::string group = "Reading";
+  const auto add_list = [&](const std::string& name, std::vector<std::string>& list, const std::string& help) {
+    const auto take = [&list](const std::string& text) {
+      for (std::string& item : split(text, ',')) list.push_back(std::move(item));
+    };
+    line.add({name, help, take, "LIST"}).under(group).repeats = true;
+  };
+  if (use == input_use::distances) {
+    line.add_choice("--metric", metric_,
+                    {{"euclidean", metric::euclidean},
+                     {"manhattan", metric::manhattan},
+                     {"chebyshev", metric::chebyshev},
+                     {"cosine", metric::cosine},
+                     {"angular", metric::angular},
+                     {"mahalanobis", metric::mahalanobis}},
+                    "Or manhattan, chebyshev, cosine, angular, mahalanobis")
+        .shown_as("NAME")
+        .under(group);
+    line.add_choice("--triangle", options_.triangle,
+                    {{"lower", io::triangle_order::lower}, {"upper", io::triangle_order::upper}},
+                    "Which half a matrix: holds; lower as for Ripser, upper as from pdist")
+        .under(group);
+  }
+  add_list("--columns", options_.columns, "Columns to read: names, numbers from 1, or ranges such as 2-5");
+  add_list("--drop", options_.drop, "Columns to leave out");
+  line.add("--label-column", options_.label_column, "The column that labels: reads, and that points leave out")
+      .shown_as("COLUMN")
+      .under(group);
+  line.add_choice("--header", options_.header, {{"yes", true}, {"no", false}},
+                  "Whether the first row names the columns")
+      .under(group);
+  const auto take_separator = [this](const std::string& text) { options_.separator = parse_separator(text); };
+  line.add({"--separator", "Between fields: a character, tab or space", take_separator, "CHARACTER"}).under(group);
+  line.add_choice("--decimal-mark", options_.decimal_mark, {{".", '.'}, {",", ','}}, "Within numbers").under(group);
+  options_.on_note = [](const std::string& note) { print_message("note: " + note); };
+}
+
+std::string input_loader::help() {
+  return "FILE of points (text or .npy; - is standard input), matrix:FILE, edges:FILE, graph:FILE, labels:FILE, "
+         "equidistant:N or diagram:FILE";
+}
+
+bool input_loader::is_points(const std::string& input) { return parts_of(input).kind == "points"; }
+bool input_loader::is_diagram(const std::string& input) { return parts_of(input).kind == "diagram"; }
+
+io::read_options input_loader::options_for(const std::string& input, const std::vector<std::string>& all) const {
+  io::read_options options = options_;
+  line_.configure(options);
+  options.skip_absent_names = all.size() > 1;
+  // A label column that is given by number belongs to the file that the labels are read from.
+  const auto is_labels = [](const std::string& other) { return other.find("labels:") != std::string::npos; };
+  const bool has_labels =
+      is_labels(input) || std::count(all.begin(), all.end(), "labels:" + parts_of(input).argument) > 0;
+  if (detail::is_column_number(options.label_column) && !has_labels && std::any_of(all.begin(), all.end(), is_labels)) {
+    options.label_column.clear();
+  }
+  return options;
+}
+
+any_points input_loader::points(const std::string& input) const {
+  if (!is_points(input)) detail::fail(input, ": this command needs the coordinates of points; give a file of them");
+  return load_input(input, options_for(input, {input})).values;
+}
+
+any_space input_loader::space(const std::string& input) const {
+  return std::visit([](const auto& one) { return any_space(one[0]); }, spaces({input}));
+}
+
+any_spaces input_loader::spaces(const std::vector<std::string>& inputs) const {
+  const auto is_piped = [](const std::string& input) { return parts_of(input).argument == "-"; };
+  if (std::count_if(inputs.begin(), inputs.end(), is_piped) > 1) detail::fail("only one input can be standard input");
+  if (metric_ != metric::euclidean && std::none_of(inputs.begin(), inputs.end(), is_points)) {
+    detail::fail("--metric applies to points, and ", inputs.at(0), " gives distances already; leave the option out");
+  }
+  std::vector<loaded_input> loaded;
+  loaded.reserve(inputs.size());
+  for (const std::string& input : inputs) loaded.push_back(load_input(input, options_for(input, inputs)));
+  if (std::all_of(loaded.begin(), loaded.end(), std::mem_fn(&loaded_input::is_float))) {
+    return take_spaces<float>(loaded, metric_);
+  }
+  return take_spaces<double>(loaded, metric_);
+}
+
+diagram<double> input_loader::diagram_of(const std::string& input, int dimension, double threshold) const {
+  if (dimension < 0) detail::fail("--dim is ", dimension, "; give 0 for clusters, 1 for loops, and so on");
+  if (is_diagram(input)) {
+    diagram<double> read = io::read_diagram(parts_of(input).argument, dimension, options_for(input, {input}));
+    read.threshold = threshold;
+    return read;
+  }
+  rips_options options{.max_dimension = dimension, .threshold = threshold};
+  line_.configure(options);
+  const auto compute = [&](const auto& one) {
+    const auto found = about(input, [&] { return rips(one, options); })[static_cast<std::size_t>(dimension)];
+    diagram<double> widened{.dimension = dimension, .threshold = found.threshold};
+    widened.bars.reserve(found.size());
+    for (const auto& item : found) widened.bars.push_back({item.birth, item.death});
+    return widened;
+  };
+  return std::visit(compute, space(input));
+}
+
+}  // namespace perdure::cli

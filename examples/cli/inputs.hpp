@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "command_line.hpp"
+#include "perdure/geometry/metric.hpp"
+#include "perdure/geometry/metric_space.hpp"
+#include "perdure/io/read_options.hpp"
+#include "perdure/persistence/diagram.hpp"
+
+namespace perdure::cli {
+
+/// Floats come from .npy files of float32, doubles from all else. Use these through std::visit.
+using any_points = std::variant<row_matrix<double>, row_matrix<float>>;
+using any_space = std::variant<metric_space<double>, metric_space<float>>;
+using any_spaces = std::variant<std::vector<metric_space<double>>, std::vector<metric_space<float>>>;
+
+/// What a command does with its inputs, which decides the options that it gets.
+enum class input_use {
+  distances,  ///< any kind of input, and --metric
+  points      ///< plain points only
+};
+
+/// Loads inputs, which are FILE or KIND:ARG, under the options that say how to read them. Errors name the input.
+class input_loader {
+ public:
+  /// Declares those options.
+  explicit input_loader(command_line& line, input_use use = input_use::distances);
+
+  /// For the --help of an argument that names an input.
+  static std::string help();
+
+  static bool is_points(const std::string& input);
+  static bool is_diagram(const std::string& input);
+
+  perdure::metric metric() const { return metric_; }
+
+  any_points points(const std::string& input) const;
+  any_space space(const std::string& input) const;
+
+  /// In one precision, which is float only if all of them are.
+  any_spaces spaces(const std::vector<std::string>& inputs) const;
+
+  /// Read from diagram:FILE, and computed for any other input.
+  diagram<double> diagram_of(const std::string& input, int dimension, double threshold) const;
+
+ private:
+  io::read_options options_for(const std::string& input, const std::vector<std::string>& all) const;
+
+  const command_line& line_;
+  io::read_options options_;
+  perdure::metric metric_ = metric::euclidean;
+};
+
+/// Runs `work`, and puts the input's name before the message of an error that it throws.
+template <class Work>
+auto about(const std::string& input, const Work& work) {
+  try {
+    return work();
+  } catch (const error& failure) {
+    detail::fail(input == "-" ? "standard input" : input, ": ", failure.what());
+  }
+}
+
+}  // namespace perdure::cli

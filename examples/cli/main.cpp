@@ -1,0 +1,70 @@
+// The perdure program. It holds no algorithm: each command reads its input, calls the library and prints.
+
+#include <algorithm>
+#include <exception>
+#include <new>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "commands.hpp"
+#include "perdure/core/version.hpp"
+#include "terminal.hpp"
+
+namespace perdure::cli {
+namespace {
+
+void print_overview() {
+  std::string text = "perdure tells whether two sets of data have the same shape.\n\nUsage: perdure COMMAND ...\n\n";
+  for (const command& one : commands) text += fmt::format("  {:<13}{}\n", one.name, one.purpose);
+  print(text + "\nperdure COMMAND --help lists a command's options, and perdure --version gives the version.\n");
+}
+
+void dispatch(std::vector<std::string> words) {
+  if (words.empty()) {
+    print_overview();
+    detail::fail("give a command");
+  }
+  if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
+  const std::string name = words[0];
+  if (name == "--help" || name == "-h" || name == "help") return print_overview();
+  if (name == "--version") {
+    return print(
+        fmt::format("perdure {}.{}.{}\n", PERDURE_VERSION_MAJOR, PERDURE_VERSION_MINOR, PERDURE_VERSION_PATCH));
+  }
+  const auto found =
+      std::find_if(commands.begin(), commands.end(), [&](const command& one) { return one.name == name; });
+  if (found == commands.end()) detail::fail("there is no command \"", name, "\"; see perdure --help");
+  command_line line(found->name, found->purpose, {words.begin() + 1, words.end()});
+  found->run(line);
+}
+
+/// Returns the exit status.
+int run_program(std::vector<std::string> words) {
+  std::string message;
+  try {
+    dispatch(std::move(words));
+    return 0;
+  } catch (const help_shown&) {
+    return 0;
+  } catch (const std::bad_alloc&) {
+    message = "out of memory; use fewer points, or a threshold";
+  } catch (const std::exception& failure) {
+    message = failure.what();
+  }
+  exit_if_interrupted();
+  print_message(message);
+  return 1;
+}
+
+}  // namespace
+}  // namespace perdure::cli
+
+int main(int count, char** words) {
+  perdure::cli::catch_interrupts();
+  const int status = perdure::cli::run_program({words + std::min(count, 1), words + count});
+  perdure::cli::exit_if_interrupted();
+  return status;
+}

@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "commands.hpp"
+#include "inputs.hpp"
+#include "output.hpp"
+#include "perdure/persistence/rips.hpp"
+
+namespace perdure::cli {
+namespace {
+
+constexpr std::size_t bars_shown = 5;  // to people, in each dimension
+
+struct persistence_request {
+  bool cycles = false;
+  bool edges = false;
+};
+
+template <class Real>
+json pair_of(const std::optional<edge<Real>>& item) {
+  return item ? json::array({item->first, item->second}) : json();
+}
+
+/// A list of lists, each item of which is `convert(item)`.
+template <class Lists, class Convert>
+json nested_json(const Lists& lists, const Convert& convert) {
+  json outer = json::array();
+  for (const auto& list : lists) {
+    json::array_t inner;
+    inner.reserve(list.size());
+    for (const auto& item : list) inner.push_back(convert(item));
+    outer.push_back(std::move(inner));
+  }
+  return outer;
+}
+
+template <class Real>
+json persistence_json(const rips_result<Real>& result, const persistence_request& request) {
+  json all;
+  all["diagrams"] = nested_json(result, [](const bar<Real>& item) { return json::array({item.birth, item.death}); });
+  if (request.edges) {
+    all["birth_edges"] = nested_json(result.edges, [](const bar_edges<Real>& ends) { return pair_of(ends.birth); });
+    all["death_edges"] = nested_json(result.edges, [](const bar_edges<Real>& ends) { return pair_of(ends.death); });
+  }
+  if (request.cycles) all["cycles"] = nested_json(result.cycles, pair_of<Real>);
+  return all;
+}
+
+template <class Real>
+void write_bars(const rips_result<Real>& result, const persistence_request& request, const table_output& output) {
+  std::vector<std::string> names{"dimension", "birth", "death"};
+  if (request.edges) names.insert(names.end(), {"birth_i", "birth_j", "death_i", "death_j"});
+  std::vector<double> cells;
+  const auto add_edge = [&](const std::optional<edge<Real>>& item) {
+    cells.insert(cells.end(), {item ? item->first : -1.0, item ? item->second : -1.0});
+  };
+  for (std::size_t dimension = 0; dimension < result.size(); ++dimension) {
+    for (std::size_t i = 0; i < result[dimension].size(); ++i) {
+      cells.insert(cells.end(),
+                   {static_cast<double>(dimension), result[dimension][i].birth, result[dimension][i].death});
+      if (!request.edges) continue;
+      add_edge(result.edges[dimension][i].birth);
+      add_edge(result.edges[dimension][i].death);
+    }
+  }
+  output.write(names, {cells.data(), cells.size() / names.size(), names.size()});
+}
+
+template <class Real>
+std::string describe_edge(const std::optional<edge<Real>>& item) {
+  return item ? fmt::format("({}, {})", item->first, item->second) : "";
+}
+
+template <class Real>
+std::string describe_cycle(const std::vector<edge<Real>>& cycle) {
+  constexpr std::size_t most_edges = 6;
+  std::string text = fmt::format("{} edges:", cycle.size());
+  for (std::size_t i = 0; i < std::min(cycle.size(), most_edges); ++i) text += ' ' + describe_edge<Real>(cycle[i]);
+  return cycle.size() > most_edges ? text + " ..." : text;
+}
+
+template <class Real>
+void print_longest_bars(const rips_result<Real>& result, const persistence_request& request) {
+  std::string text = fmt::format("Points: {}\n", result.tree.point_count);
+  for (std::size_t dimension = 0; dimension < result.size(); ++dimension) {
+    const diagram<Real>& bars = result[dimension];
+    const char* const meaning = dimension == 0 ? " (clusters)" : dimension == 1 ? " (loops)" : " (voids)";
+    text += fmt::format("\nH{}{}: {} {}", dimension, meaning, bars.size(), bars.size() == 1 ? "bar" : "bars");
+    print(text + (bars.size() > bars_shown ? fmt::format(", of which the longest {}\n", bars_shown) : "\n"));
+    text.clear();
+    if (bars.empty()) continue;
+    const bool has_cycles = request.cycles && dimension == 1;
+    std::vector<std::vector<std::string>> rows{{"birth", "death", "lifetime"}};
+    if (request.edges) rows[0].insert(rows[0].end(), {"birth edge", "death edge"});
+    if (has_cycles) rows[0].emplace_back("cycle");
+    for (std::size_t i = 0; i < std::min(bars.size(), bars_shown); ++i) {
+      const bar_edges<Real>& ends = result.edges[dimension][i];
+      rows.push_back({rounded(bars[i].birth), rounded(bars[i].death), rounded(bars[i].lifetime())});
+      if (request.edges) rows.back().insert(rows.back().end(), {describe_edge(ends.birth), describe_edge(ends.death)});
+      if (has_cycles) rows.back().push_back(describe_cycle(result.cycles[i]));
+    }
+    print_table(rows);
+  }
+}
+
+}  // namespace
+
+void persistence_command(command_line& line) {
+  std::string input;
+  rips_options options;
+  persistence_request request;
+  line.add("IN", input, input_loader::help());
+  line.add("--max-dim", options.max_dimension, "Highest dimension: 0 for clusters, 1 for loops, 2 for voids");
+  line.add("--threshold", options.threshold, "Leave out longer edges, which saves time and memory");
+  line.add("--modulus", options.modulus, "A prime p, for coefficients in Z/p");
+  line.add_flag("--cycles", request.cycles, "Give a loop of edges for each H1 bar");
+  line.add_flag("--edges", request.edges, "Give the edges at which each bar is born and dies");
+  const table_output output(line, "all bars as rows of dimension, birth and death");
+  const input_loader inputs(line);
+  line.parse();
+  line.configure(options);
+  if (request.cycles) options.cycles = line.wants_json() ? all_cycles : bars_shown;
+
+  std::visit(
+      [&](const auto& space) {
+        const auto result = about(input, [&] { return rips(space, options); });
+        if (output.is_wanted()) write_bars(result, request, output);
+        if (output.is_standard_output()) return;
+        line.wants_json() ? print_json(persistence_json(result, request)) : print_longest_bars(result, request);
+      },
+      inputs.space(input));
+}
+
+}  // namespace perdure::cli
