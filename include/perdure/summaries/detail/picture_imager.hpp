@@ -1,0 +1,188 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+#include "perdure/persistence/signal.hpp"
+#include "perdure/summaries/detail/gaussian_pixels.hpp"
+#include "perdure/support/error.hpp"
+#include "perdure/support/memory.hpp"
+
+namespace perdure {
+
+/// A picture lies in memory row after row, with the channels of a pixel together.
+struct picture_shape {
+  std::size_t height = 0;
+  std::size_t width = 0;
+  std::size_t channels = 1;
+};
+
+namespace detail {
+
+struct picture_recipe {
+  picture_shape shape;
+  double range;
+  double deviation;
+  double cutoff;
+  std::size_t resolution;
+  double white;
+
+  std::size_t values_in() const { return shape.height * shape.width * shape.channels; }
+  std::size_t values_out() const { return 2 * shape.channels * resolution * resolution; }
+};
+
+/// Pictures of bytes have only 256 births and lifetimes, so a profile is kept for each 255th of white.
+class profile_cache {
+ public:
+  static constexpr std::size_t slots = 256;
+
+  explicit profile_cache(const picture_recipe& recipe)
+      : white_(recipe.white),
+        slots_per_level_((slots - 1) / recipe.white),
+        profiler_(axis_of(recipe), recipe.deviation, 1e-9),
+        masses_(slots * padded<double>(recipe.resolution)),
+        entries_(slots) {
+    for (std::size_t slot = 0; slot < slots; ++slot)
+      entries_[slot].profile.masses = &masses_[slot * masses_.size() / slots];
+  }
+
+  /// For a level from 0 to white. Valid until the next call.
+  const gaussian_profile& operator()(double level) {
+    entry& kept = entries_[static_cast<unsigned>(level * slots_per_level_ + 0.25)];
+    if (kept.level != level) profiler_((kept.level = level) / white_, kept.profile);
+    return kept.profile;
+  }
+
+ private:
+  struct entry {
+    double level = -1;
+    gaussian_profile profile;
+  };
+
+  /// The published images have a small gap after each pixel, and the last one starts where the range ends.
+  static pixel_axis axis_of(const picture_recipe& recipe) {
+    const auto pixels = static_cast<double>(recipe.resolution);
+    return {0, recipe.range / (pixels - 1), recipe.range / pixels, recipe.resolution};
+  }
+
+  double white_;
+  double slots_per_level_;
+  gaussian_profiler profiler_;
+  buffer<double> masses_;
+  std::vector<entry> entries_;
+};
+
+/// What one thread needs to turn pictures into images. It allocates nothing after its construction and first picture.
+class picture_imager {
+ public:
+  explicit picture_imager(const picture_recipe& recipe)
+      : recipe_(recipe),
+        stride_(padded<double>(recipe.resolution)),
+        by_rows_(recipe.shape.height * recipe.shape.width),
+        by_columns_(by_rows_.size()),
+        bars_(by_rows_.size() / 2 + 1),
+        sums_(recipe.resolution * stride_, 0),
+        births_(recipe),
+        lifetimes_(recipe) {}
+
+  static double bytes_for(const picture_recipe& recipe) {
+    const std::size_t profiles = (2 * profile_cache::slots + recipe.resolution) * padded<double>(recipe.resolution);
+    return static_cast<double>(sizeof(double) * (4 * recipe.shape.height * recipe.shape.width + profiles));
+  }
+
+  /// `number` is for error messages.
+  template <class Pixel>
+  void operator()(const Pixel* picture, std::size_t number, float* images) {
+    const auto [height, width, channels] = recipe_.shape;
+    const double white = recipe_.white;
+    const std::size_t area = recipe_.resolution * recipe_.resolution;
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+      for (std::size_t row = 0; row < height; ++row) {
+        for (std::size_t column = 0; column < width; ++column) {
+          const auto level = static_cast<double>(picture[(row * width + column) * channels + channel]);
+          if (!(level >= 0 && level <= white)) refuse(level, number, row, column, channel);
+          by_rows_[row * width + column] = by_columns_[column * height + row] = level;
+        }
+      }
+      draw(by_rows_, images + channel * area);
+      draw(by_columns_, images + (channels + channel) * area);
+    }
+  }
+
+ private:
+  [[noreturn]] PERDURE_COLD void refuse(double level, std::size_t number, std::size_t row, std::size_t column,
+                                        std::size_t channel) const {
+    fail("picture ", number, ", row ", row, ", column ", column, ", channel ", channel, " is ", level,
+         ", not between 0 and white, which is ", recipe_.white, "; ",
+         level > 0 && std::isfinite(level) ? "give the value of white" : "bring the pixels into that range");
+  }
+
+  PERDURE_NOINLINE void draw(const buffer<double>& signal, float* image) {
+    // A bar whose lifetime is the cutoff, but for rounding, is not above it.
+    const double shortest = recipe_.cutoff * recipe_.white * (1 + 1e-12);
+    bar<double>* end = bars_.data();
+    merger_(
+        signal.size(), [samples = signal.data()](std::size_t i) { return samples[i]; },
+        [&end, shortest](double birth, double death) {
+          *end = {birth, death};
+          end += death - birth > shortest ? 1 : 0;
+        });
+    with_simd([&]<class Isa>(Isa) PERDURE_KERNEL {
+      double brightest = 0;
+      for (const bar<double>* item = bars_.data(); item != end; ++item) {
+        // Lifetimes weigh the bars; dividing them by the longest would be undone when the image is scaled.
+        const double weight = item->lifetime() / recipe_.white;
+        const gaussian_profile& across = births_(item->birth);
+        if (weight * across.peak <= negligible * brightest) continue;
+        const gaussian_profile& up = lifetimes_(item->lifetime());
+        const double peak = weight * across.peak * up.peak;
+        if (peak <= negligible * brightest) continue;
+        brightest = std::max(brightest, peak);
+        add_gaussian<Isa>(sums_.data(), stride_, weight, across, up);
+      }
+      hand_over<Isa>(image);
+    });
+  }
+
+  /// Scales the sums to a greatest value of 1, turns them upside down, and clears them.
+  template <class Isa>
+  PERDURE_INLINE void hand_over(float* image) {
+    using reals = pack<double, Isa>;
+    constexpr std::size_t lanes = widest_lanes<double>;
+    const std::size_t side = recipe_.resolution;
+    const std::size_t stride = stride_;
+    double* const sums = sums_.data();
+    reals greatest = reals::all(0);
+    for (std::size_t i = 0; i < side * stride; i += reals::lanes) greatest = max(greatest, reals::load(sums + i));
+    const double top = greatest_lane(greatest);
+    const double scale = top >= std::numeric_limits<double>::min() ? 1 / top : 0;
+    for (std::size_t row = 0; row < side; ++row) {
+      const double* const from = sums + (side - 1 - row) * stride;
+      float* const to = image + row * side;
+      std::size_t column = 0;
+      for (; column + lanes <= side; column += lanes) {  // at -O2, GCC makes vector loops only of those of known length
+        for (std::size_t k = 0; k < lanes; ++k) to[column + k] = static_cast<float>(from[column + k] * scale);
+      }
+      for (; column < side; ++column) to[column] = static_cast<float>(from[column] * scale);
+    }
+    std::fill_n(sums, side * stride, 0.0);
+  }
+
+  static constexpr double negligible = 1e-12;  // a million such bars stay below the precision of a float
+
+  picture_recipe recipe_;
+  std::size_t stride_;
+  buffer<double> by_rows_;
+  buffer<double> by_columns_;
+  valley_merger<double> merger_;
+  buffer<bar<double>> bars_;
+  buffer<double> sums_;
+  profile_cache births_;
+  profile_cache lifetimes_;
+};
+
+}  // namespace detail
+}  // namespace perdure
