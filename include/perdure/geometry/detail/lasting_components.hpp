@@ -21,14 +21,15 @@ class gap_scale {
     const auto shortest = std::upper_bound(tree.begin(), tree.end(), after_length(Real{0}));
     const std::span<const edge<Real>> edges(shortest, tree.end());
     if (is_grid(source, edges)) grid_step_ = edges[0].length * rounding;
-    if (separation_ == 0) separation_ = std::clamp(std::pow(usual_step(source.size(), edges), 1.6), 1.25, 3.5);
+    usual_step_ = usual_step(source.size(), edges);
   }
 
   /// The death above which a component of this size, formed at `birth`, is long-lived. Few points show their own
   /// spacing poorly, and on a grid a single empty site doubles a gap.
   double lasting_above(double birth, std::size_t size) const {
-    return std::max(birth * std::pow(separation_, 1 + 5 / static_cast<double>(size)),
-                    grid_step_ * std::max(separation_, 2.0));
+    const double by_chance = std::pow(usual_step_, 1 + 12 / static_cast<double>(size));
+    const double ratio = separation_ != 0 ? separation_ : std::clamp(by_chance, 1.25, 8.0);
+    return std::max(birth * ratio, grid_step_ * std::max(ratio, 2.0));
   }
 
  private:
@@ -62,6 +63,7 @@ class gap_scale {
   }
 
   double separation_;
+  double usual_step_;
   double grid_step_ = 0;
 };
 
