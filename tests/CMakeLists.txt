@@ -18,3 +18,16 @@ foreach(source IN LISTS sources)
   cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE name)
   add_test(NAME ${name} COMMAND perdure_tests --filenames-as-tags "[#${stem}]")
 endforeach()
+
+# The program is tested from outside, as a user runs it.
+if(PERDURE_BUILD_CLI)
+  find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script FILENAME name)
+    add_test(NAME cli/${name} COMMAND ${Python3_EXECUTABLE} -B -m unittest ${name}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+    set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "PERDURE=${emulator} '$<TARGET_FILE:perdure_cli>'")
+  endforeach()
+endif()

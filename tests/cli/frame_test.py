@@ -1,0 +1,78 @@
+"""What all commands share: help, errors, the choice of columns, output files and Ctrl-C."""
+
+import re
+import signal
+import subprocess
+import time
+
+from program import DATA, PERDURE, ProgramTest
+
+FLOWERS = "x,y,species\n0,0,iris\n3,4,rose\n3,4,iris\n"
+
+
+class FrameTest(ProgramTest):
+    def test_every_command_has_help(self) -> None:
+        commands = re.findall(r"^  (\w+) ", self.output("--help"), re.MULTILINE)
+        self.assertIn("persistence", commands)
+        for command in commands:
+            self.assertIn("--threads", self.output(command, "--help"))
+        self.assertRegex(self.output("--version"), r"^perdure \d+\.\d+\.\d+\n$")
+
+    def test_mistakes_in_the_command_line(self) -> None:
+        for words, expected in (
+            (["persist"], "no command"),
+            (["persistence"], "IN is required"),
+            (["persistence", "equidistant:3", "--max-dimension", 1], "--max-dimension"),
+            (["persistence", "equidistant:3", "--threads", -1], "--threads"),
+            (["persistence", "equidistant:3", "--threshold", "nan"], "--threshold"),
+            (["persistence", "equidistant:3", "--memory-budget", "lots"], "such as 500M"),
+            (["persistence", "equidistant:three"], "whole number"),
+            (["persistence", "matrx:m.csv"], "matrix:FILE"),
+            (["persistence", "absent.csv"], "absent.csv: cannot be opened"),
+            (["persistence", "."], "cannot be read"),
+            (["persistence", "diagram:-"], "needs"),
+        ):
+            with self.subTest(words):
+                self.assertIn(expected, self.error(*words))
+
+    def test_errors_name_the_file_the_place_and_the_option(self) -> None:
+        message = self.error("persistence", self.write("flowers.csv", FLOWERS))
+        self.assertIn("flowers.csv, line 2, field 3", message)
+        self.assertIn("--label-column", message)
+        message = self.error("persistence", "matrix:" + self.write("m.csv", "0,1,4\n2,0,6\n5,3,0\n"))
+        self.assertRegex(message, "m.csv: .*not symmetric")
+
+    def test_choice_of_columns(self) -> None:
+        for option in (["--drop", "species"], ["--columns", "x,y"], ["--columns", "1-2"], ["--label-column", 3]):
+            self.assertEqual(self.json("persistence", "-", *option, stdin=FLOWERS)["diagrams"][0], [[0, None], [0, 5]])
+        classes = self.json("persistence", "labels:-", "--label-column", "species", stdin=FLOWERS)
+        self.assertEqual(classes["diagrams"][0], [[0, None], [0, 1]])
+
+    def test_notes_go_to_standard_error(self) -> None:
+        run = self.start("persistence", "-", "-o", "-", stdin="id,x\n7,0\n9,2\n")
+        self.assertIn(b"left out as an index", run.stderr)
+        self.assertEqual(run.stdout, b"dimension,birth,death\n0,0,inf\n0,0,2\n")
+
+    def test_npy_on_standard_input(self) -> None:
+        path = DATA / "epoch001.npy"
+        piped = self.json("persistence", "-", "--max-dim", 0, stdin=path.read_bytes())
+        self.assertEqual(piped, self.json("persistence", path, "--max-dim", 0))
+
+    def test_memory_budget(self) -> None:
+        self.assertIn("budget is 10 kB", self.error("persistence", DATA / "pixels.csv", "--memory-budget", "10k"))
+
+    def test_a_failed_run_leaves_the_output_as_it_was(self) -> None:
+        self.write("bars.csv", "earlier")
+        self.error("persistence", "-", "-o", "bars.csv", stdin="0,0\n3\n6,8\n")
+        self.assertEqual([path.read_text() for path in self.folder.iterdir()], ["earlier"])
+
+    def test_ctrl_c_ends_the_program_by_its_signal(self) -> None:
+        def allow_interrupts() -> None:  # a shell makes its background jobs ignore them
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+        command = [*PERDURE, "persistence", "-"]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdin=pipe, stderr=pipe, preexec_fn=allow_interrupts) as waiting:
+            time.sleep(0.2)
+            waiting.send_signal(signal.SIGINT)
+            self.assertEqual(waiting.wait(timeout=20), -signal.SIGINT)
