@@ -36,6 +36,13 @@ inline constexpr vertex no_vertex = std::numeric_limits<vertex>::max();
 template <class Real>
 inline constexpr Real infinity = std::numeric_limits<Real>::infinity();
 
+/// An edge, as seen from one of its ends.
+template <class Real>
+struct neighbour {
+  vertex point;
+  Real length;
+};
+
 template <class Real>
 edge<Real> edge_between(vertex a, vertex b, Real length) {
   return {std::min(a, b), std::max(a, b), length};

@@ -66,7 +66,7 @@ template <class Real>
 bool suits_kd_tree(const distance_source<Real>& source, double searches_per_point = 1) {
   if (source.points() == nullptr) return false;
   const auto dimension = static_cast<double>(source.points()->cloud().dimension);
-  return static_cast<double>(source.size()) > 50 * searches_per_point * std::exp2(dimension);
+  return static_cast<double>(source.size()) > 80 * searches_per_point * std::exp2(dimension);
 }
 
 template <class Real>

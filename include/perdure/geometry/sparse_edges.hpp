@@ -16,12 +16,6 @@
 namespace perdure {
 namespace detail {
 
-template <class Real>
-struct neighbour {
-  vertex point;
-  Real length;
-};
-
 /// Each vertex's edges, in the order of the list that they came from.
 template <class Real>
 class adjacency {

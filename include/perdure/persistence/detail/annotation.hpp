@@ -18,7 +18,7 @@ namespace perdure::detail {
 using class_id = std::uint32_t;
 
 /// Names a combination of classes over Z/p. Label 0 is the empty one.
-using label = std::uint32_t;
+using label_id = std::uint32_t;
 
 /// The algebra of labels, for one dimension.
 ///
@@ -41,7 +41,7 @@ class annotation {
   double bytes() const { return static_cast<double>(entries_.size() * sizeof(entry) + terms_.size() * sizeof(term)); }
 
   /// The label of a new class.
-  label give_birth() {
+  label_id give_birth() {
     const auto born = static_cast<class_id>(generators_.size());
     dead_.resize((born >> shift_) + 1);
     sum_.resize(dead_.size());
@@ -51,10 +51,10 @@ class annotation {
   }
 
   /// What `old` has become after the deaths so far.
-  label current(label old) { return entries_[old].checked == deaths_ ? entries_[old].now : catch_up(old); }
+  label_id current(label_id old) { return entries_[old].checked == deaths_ ? entries_[old].now : catch_up(old); }
 
   /// a + b, or a - b, of current labels.
-  label combine(label a, label b, bool subtract = false) {
+  label_id combine(label_id a, label_id b, bool subtract = false) {
     if (b == 0) return a;
     if (modulus_ == 2 && (a == 0 || a == b)) return a ^ b;
     accumulate(a, 1);
@@ -63,12 +63,12 @@ class annotation {
   }
 
   /// Sets a current, non-empty label to zero, which kills its youngest class. Returns that class.
-  PERDURE_NOINLINE class_id kill(label relation) {
+  PERDURE_NOINLINE class_id kill(label_id relation) {
     const term last = terms_of(relation).back();
     const class_id youngest = class_in(last);
     accumulate(relation, modulus_ == 2 ? 1 : modulus_ - inverse(last.value));
     sum_[last.group] &= modulus_ == 2 ? ~unit(youngest) : 0;
-    const label heir = take_sum();
+    const label_id heir = take_sum();
     dead_[last.group] |= modulus_ == 2 ? unit(youngest) : ~std::uint64_t{0};
     ++deaths_;
     retire(generators_[youngest], heir);
@@ -76,7 +76,7 @@ class annotation {
   }
 
   /// The classes in a current label, over Z/2.
-  std::vector<class_id> classes_in(label which) const {
+  std::vector<class_id> classes_in(label_id which) const {
     std::vector<class_id> classes;
     for (const term& part : terms_of(which)) {
       for_each_bit(part.value, [&](unsigned bit) { classes.push_back(part.group * 64 + bit); });
@@ -86,7 +86,7 @@ class annotation {
 
  private:
   struct entry {
-    label now = 0;              // itself while its terms stand; otherwise a later form
+    label_id now = 0;           // itself while its terms stand; otherwise a later form
     std::uint32_t checked = 0;  // `now` was current after this many deaths
     std::uint32_t first = 0;    // in `terms_`
     std::uint32_t count = 0;
@@ -97,7 +97,7 @@ class annotation {
   class_id class_in(const term& part) const {
     return modulus_ == 2 ? part.group * 64 + 63 - static_cast<class_id>(std::countl_zero(part.value)) : part.group;
   }
-  std::span<const term> terms_of(label which) const {
+  std::span<const term> terms_of(label_id which) const {
     return {terms_.data() + entries_[which].first, entries_[which].count};
   }
 
@@ -115,12 +115,12 @@ class annotation {
     if (sum == 0) touched_.push_back(part.group);
     sum = modulus_ == 2 ? sum ^ part.value : (sum + factor * part.value) % modulus_;
   }
-  void accumulate(label which, std::uint64_t factor) {
+  void accumulate(label_id which, std::uint64_t factor) {
     for (const term& part : terms_of(which)) accumulate(part, factor);
   }
 
   /// The label of what has been accumulated.
-  PERDURE_NOINLINE label take_sum() {
+  PERDURE_NOINLINE label_id take_sum() {
     if (garbage_ > 65536 + terms_.size() / 2) compact();
     std::sort(touched_.begin(), touched_.end());
     const std::size_t first = terms_.size();
@@ -131,7 +131,7 @@ class annotation {
     const std::span<const term> sum(terms_.data() + first, terms_.size() - first);
     if (sum.empty()) return 0;
     const bool is_one_class = sum.size() == 1 && sum[0].value == unit(class_in(sum[0]));
-    label& known = is_one_class ? generators_[class_in(sum[0])] : index_slot(sum);
+    label_id& known = is_one_class ? generators_[class_in(sum[0])] : index_slot(sum);
     if (known == 0) {
       ++indexed_;
       return known = add_entry(sum.size());
@@ -141,30 +141,30 @@ class annotation {
   }
 
   /// For the last `count` terms.
-  label add_entry(std::size_t count) {
-    const auto added = static_cast<label>(entries_.size());
+  label_id add_entry(std::size_t count) {
+    const auto added = static_cast<label_id>(entries_.size());
     entries_.push_back(
         {added, deaths_, static_cast<std::uint32_t>(terms_.size() - count), static_cast<std::uint32_t>(count)});
     return added;
   }
 
-  void retire(label old, label now) {
+  void retire(label_id old, label_id now) {
     garbage_ += entries_[old].count;
     entries_[old] = {now, never, 0, 0};
   }
 
   /// Rewrites with a stack of its own, since chains of deaths can be as long as the input.
-  PERDURE_NOINLINE label catch_up(label old) {
+  PERDURE_NOINLINE label_id catch_up(label_id old) {
     entries_[0].checked = deaths_;
     for (stale_.push_back(old); !stale_.empty();) {
-      const label which = stale_.back();
+      const label_id which = stale_.back();
       const std::size_t waiting = stale_.size();
-      const auto await = [&](label other) {
+      const auto await = [&](label_id other) {
         if (entries_[other].checked != deaths_) stale_.push_back(other);
       };
       bool holds_dead = false;
       if (entries_[which].now != which) await(entries_[which].now);
-      for_each_dead(which, [&](label generator, std::uint64_t) {
+      for_each_dead(which, [&](label_id generator, std::uint64_t) {
         holds_dead = true;
         await(generator);
       });
@@ -178,7 +178,7 @@ class annotation {
   }
 
   template <class Visit>
-  void for_each_dead(label which, const Visit& visit) const {
+  void for_each_dead(label_id which, const Visit& visit) const {
     for (const term& part : terms_of(which)) {
       const std::uint64_t dead = part.value & dead_[part.group];
       if (modulus_ == 2) {
@@ -189,19 +189,20 @@ class annotation {
     }
   }
 
-  void substitute(label which) {
+  void substitute(label_id which) {
     for (const term& part : terms_of(which)) accumulate({part.group, part.value & ~dead_[part.group]}, 1);
-    for_each_dead(which, [&](label generator, std::uint64_t factor) { accumulate(entries_[generator].now, factor); });
+    for_each_dead(which,
+                  [&](label_id generator, std::uint64_t factor) { accumulate(entries_[generator].now, factor); });
     retire(which, take_sum());
   }
 
   /// Where the hash table has, or would have, the label with these terms.
-  label& index_slot(std::span<const term> sum) {
+  label_id& index_slot(std::span<const term> sum) {
     if (2 * indexed_ >= index_.size()) rebuild_index();
     std::uint64_t hash = 0;
     for (const term& part : sum) hash += scramble(part.value + part.group * golden_ratio_bits);
     for (;; ++hash) {
-      label& slot = index_[hash & (index_.size() - 1)];
+      label_id& slot = index_[hash & (index_.size() - 1)];
       if (slot == 0 ||
           (entries_[slot].count == sum.size() && std::equal(sum.begin(), sum.end(), terms_of(slot).begin()))) {
         return slot;
@@ -210,11 +211,11 @@ class annotation {
   }
 
   PERDURE_NOINLINE void rebuild_index() {
-    std::vector<label> standing = std::move(index_);
-    std::erase_if(standing, [&](label which) { return entries_[which].count == 0; });
+    std::vector<label_id> standing = std::move(index_);
+    std::erase_if(standing, [&](label_id which) { return entries_[which].count == 0; });
     index_.assign(std::bit_ceil(4 * standing.size() + 256), 0);
     indexed_ = standing.size();
-    for (const label which : standing) index_slot(terms_of(which)) = which;
+    for (const label_id which : standing) index_slot(terms_of(which)) = which;
   }
 
   PERDURE_NOINLINE void compact() {
@@ -234,14 +235,14 @@ class annotation {
   std::uint32_t deaths_ = 0;
   large_vector<entry> entries_;
   large_vector<term> terms_;
-  std::size_t garbage_ = 0;          // terms of retired labels
-  std::vector<label> generators_;    // each class's label at birth
-  std::vector<std::uint64_t> dead_;  // by group, a mask for its values
-  std::vector<label> index_;
+  std::size_t garbage_ = 0;           // terms of retired labels
+  std::vector<label_id> generators_;  // each class's label at birth
+  std::vector<std::uint64_t> dead_;   // by group, a mask for its values
+  std::vector<label_id> index_;
   std::size_t indexed_ = 0;
   std::vector<std::uint64_t> sum_;  // by group
   std::vector<std::uint32_t> touched_;
-  std::vector<label> stale_;
+  std::vector<label_id> stale_;
 };
 
 }  // namespace perdure::detail

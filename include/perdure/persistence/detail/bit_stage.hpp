@@ -135,7 +135,7 @@ class bit_stage {
   /// Two witnesses that are joined have equal detours, as the rest of their tetrahedron is there already. So each
   /// witness that is looked at settles all its neighbours, and few are looked at. All inactive witnesses count as one.
   template <class Words>
-  PERDURE_INLINE label compare_detours(const edge<Real>& entering, vertex a, vertex b) {
+  PERDURE_INLINE label_id compare_detours(const edge<Real>& entering, vertex a, vertex b) {
     const std::uint64_t *near_a = graph_.row(a), *near_b = graph_.row(b);
     const std::uint64_t *active_a = labels_.active().row(a), *active_b = labels_.active().row(b);
     std::uint64_t* const pending = pending_.data();

@@ -88,7 +88,7 @@ findings<Real> sweep_without_twins(const distance_source<Real>& source, const st
 template <class Real>
 findings<Real> sweep_distances(const distance_source<Real>& source, const rips_request<Real>& request) {
   const double bytes = distance_matrix<Real>::bytes_for(source.size());
-  const bool recomputing_is_cheap = source.nanoseconds_per_pair() < 1 && bytes > 1e9;
+  const bool recomputing_is_cheap = source.nanoseconds_per_pair() < 1 && bytes > 2.5e8;
   if (request.threshold < infinity<Real> && bytes > 1e8) {
     // A threshold may leave so few edges that one pass can list them all.
     const dense_edges<Real> blocks(source, false, request.work);
@@ -111,7 +111,7 @@ findings<Real> find_classes(const distance_source<Real>& source, const rips_requ
     return {spanning_edges(source, request.threshold, request.work), request.empty_books()};
   }
   if (const auto* list = source.edge_list()) return sweep_source(listed_edges<Real>(*list), request);
-  if (!suits_kd_tree(source, 8)) return sweep_distances(source, request);
+  if (!suits_kd_tree(source, 3)) return sweep_distances(source, request);
   const kd_tree<Real> tree(*source.points(), request.work);
   if (!tree.twins().empty()) return sweep_without_twins(source, tree.twins(), request);
   return sweep_source(tree_edges<Real>(tree), request);

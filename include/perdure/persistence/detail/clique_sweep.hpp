@@ -61,7 +61,7 @@ class clique_sweep {
     const std::size_t dimension = clique.size() + 1;
     if (dimension == 1) {
       if (parts_.join(entering.first, entering.second)) return found_.tree.push_back(entering);
-    } else if (const label boundary = labels_[dimension - 2].boundary_of(simplex_); boundary != 0) {
+    } else if (const label_id boundary = labels_[dimension - 2].boundary_of(simplex_); boundary != 0) {
       return found_.books[dimension - 2].fill(boundary, entering);
     }
     if (dimension <= labels_.size()) labels_[dimension - 1].give_birth(simplex_, entering, rank);

@@ -5,11 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "perdure/geometry/distance_matrix.hpp"
 #include "perdure/persistence/detail/edge_source.hpp"
-#include "perdure/support/bits.hpp"
+#include "perdure/persistence/detail/row_scans.hpp"
 
 namespace perdure::detail {
 
@@ -27,7 +28,7 @@ class dense_edges final : public edge_source<Real> {
   source_costs costs() const override {
     const double per_pair = matrix_ ? 0.2 : source_.nanoseconds_per_pair();
     const auto count = static_cast<double>(size_);
-    return {matrix_ ? 4 : 20 * per_pair, 50 + (matrix_ ? 1 : 4) * per_pair * count, per_pair * count * count / 2};
+    return {matrix_ ? 4 : 60 * per_pair, 50 + (matrix_ ? 1 : 4) * per_pair * count, per_pair * count * count / 2};
   }
 
   Real between(vertex a, vertex b) const override { return matrix_ ? (*matrix_)[a][b] : source_.between(a, b); }
@@ -49,49 +50,18 @@ class dense_edges final : public edge_source<Real> {
   }
 
   void around(vertex point, first_edges<Real>& gatherer) const override {
-    const row_block block(*this, {point, point + 1}, {0, size_});
-    const Real* const lengths = block[point];
-    std::vector<std::uint64_t> words(divide_up(size_, 64));
-    mark_lengths(lengths, size_, gatherer.interval.after.length, gatherer.interval.last.length, words.data());
-    for (vertex first = 0; first < size_; first += 64) {
-      for_each_bit(words[first / 64], [&](unsigned i) {
-        if (first + i != point) gatherer.offer(edge_between(point, first + i, lengths[first + i]));
-      });
-    }
+    offer_row(point, row_block(*this, {point, point + 1}, {0, size_})[point], gatherer);
   }
 
   bool has_witness(const edge<Real>& of, const std::uint8_t* ignored) const override {
     return find_witness(of, ignored) != no_vertex;
   }
 
-  /// A witness of one edge at a point is a witness of many others there, and a scan of its row strikes them all out.
-  /// Without the matrix that scan is dear, so the rows of a fixed sample of points strike out what they can.
   std::vector<edge<Real>> lonely_edges(const edge_interval<Real>& interval, const job& work) const override {
-    std::vector<row_block> sample_rows;
-    const std::vector<vertex> sample = random_stream().sample(size_, matrix_ ? 0 : std::min<std::size_t>(size_, 256));
-    for (const vertex point : sample) sample_rows.emplace_back(*this, row_range{point, point + 1}, row_range{0, size_});
-
+    const auto nearest = matrix_ ? std::vector<neighbour<Real>>() : nearest_table(work);
     const auto gather = [&](std::size_t strip, std::vector<edge<Real>>& found) {
       const row_range rows = piece(strip, strip_height, size_);
-      const row_block block(*this, rows, {0, rows.end});
-      std::vector<std::uint64_t> suspects(divide_up(rows.end, 64));
-      for (auto row = static_cast<vertex>(rows.begin); row < rows.end; ++row) {
-        const Real* const lengths = block[row];
-        mark_interval(row, lengths, interval, suspects.data());
-        for (std::size_t i = 0; i < sample.size(); ++i) strike_out(row, lengths, sample_rows[i][sample[i]], suspects);
-        for (vertex first = 0; first < row; first += 64) {
-          for (std::uint64_t& word = suspects[first / 64]; word != 0;) {
-            const edge<Real> suspect{first + lowest_bit(word), row, lengths[first + lowest_bit(word)]};
-            word &= word - 1;
-            const vertex witness = find_witness(suspect, nullptr);
-            if (witness == no_vertex) {
-              found.push_back(suspect);
-            } else if (matrix_ && std::max((*matrix_)[witness][suspect.first], lengths[witness]) < suspect.length) {
-              strike_out(row, lengths, (*matrix_)[witness], suspects);
-            }
-          }
-        }
-      }
+      matrix_ ? find_lonely_in_matrix(rows, interval, found) : find_lonely_in_blocks(rows, interval, nearest, found);
     };
     std::vector<edge<Real>> lonely;
     gather_edges(work, "looking for loops", divide_up(size_, strip_height), 5 * costs().pass, lonely, gather);
@@ -99,6 +69,8 @@ class dense_edges final : public edge_source<Real> {
   }
 
  private:
+  static constexpr std::size_t nearest_count = 16;
+
   /// Some distances, each row readable up to a multiple of 64 columns. Index it by row, then from the first column.
   class row_block {
    public:
@@ -129,21 +101,6 @@ class dense_edges final : public edge_source<Real> {
     buffer<Real> computed_;
   };
 
-  /// Sets the bits of the first `count` lengths that lie from `low` to `high`.
-  static void mark_lengths(const Real* lengths, std::size_t count, Real low, Real high, std::uint64_t* words) {
-    with_simd([=]<class Isa>(Isa) PERDURE_KERNEL {
-      using reals = pack<Real, Isa>;
-      const reals lows = reals::all(low), highs = reals::all(high);
-      for (std::size_t first = 0; first < count; first += 64) {
-        words[first / 64] = word_of_lanes<reals>([&](std::size_t lane) PERDURE_KERNEL {
-          const reals some = reals::load(lengths + first + lane);
-          return lanes_at_most(max(lows, some), min(some, highs));
-        });
-      }
-    });
-    if (count % 64 != 0) words[count / 64] &= bit_of(count) - 1;
-  }
-
   /// Sets the bits of the columns before `row` whose edge to it lies in the interval.
   static void mark_interval(vertex row, const Real* lengths, const edge_interval<Real>& interval,
                             std::uint64_t* words) {
@@ -156,23 +113,98 @@ class dense_edges final : public edge_source<Real> {
     }
   }
 
-  /// Clears the columns whose edge to `row` is longer than both its edges to a witness.
-  static void strike_out(vertex row, const Real* lengths, const Real* from_witness, std::vector<std::uint64_t>& words) {
-    with_simd([=, suspects = words.data()]<class Isa>(Isa) PERDURE_KERNEL {
-      using reals = pack<Real, Isa>;
-      const reals to_row = reals::all(from_witness[row]);
-      for (std::size_t first = 0; first < row; first += 64) {
-        if (suspects[first / 64] == 0) continue;
-        suspects[first / 64] &= word_of_lanes<reals>([&](std::size_t lane) PERDURE_KERNEL {
-          return lanes_at_most(reals::load(lengths + first + lane),
-                               max(to_row, reals::load(from_witness + first + lane)));
+  /// In pieces, as each may narrow the interval for the next.
+  void offer_row(vertex point, const Real* lengths, first_edges<Real>& gatherer) const {
+    std::uint64_t words[4];
+    for (vertex begin = 0; begin < size_; begin += 256) {
+      const std::size_t count = std::min<std::size_t>(256, size_ - begin);
+      mark_lengths(lengths + begin, count, gatherer.interval().after.length, gatherer.interval().last.length, words);
+      for (vertex first = begin; first < begin + count; first += 64) {
+        for_each_bit(words[(first - begin) / 64], [&](unsigned i) {
+          if (first + i != point) gatherer.offer(edge_between(point, first + i, lengths[first + i]));
         });
       }
+    }
+  }
+
+  /// A witness of one edge at a point is a witness of many others there, and a scan of its row strikes them all out.
+  void find_lonely_in_matrix(row_range rows, const edge_interval<Real>& interval,
+                             std::vector<edge<Real>>& found) const {
+    std::vector<std::uint64_t> suspects(divide_up(rows.end, 64));
+    for (auto row = static_cast<vertex>(rows.begin); row < rows.end; ++row) {
+      const Real* const lengths = (*matrix_)[row];
+      mark_interval(row, lengths, interval, suspects.data());
+      for (vertex first = 0; first < row; first += 64) {
+        for (std::uint64_t& word = suspects[first / 64]; word != 0;) {
+          const edge<Real> suspect{first + lowest_bit(word), row, lengths[first + lowest_bit(word)]};
+          word &= word - 1;
+          const vertex witness = find_witness(suspect, nullptr);
+          if (witness == no_vertex) {
+            found.push_back(suspect);
+          } else if (std::max(between(suspect.first, witness), lengths[witness]) < suspect.length) {
+            strike_out(row, lengths, (*matrix_)[witness], suspects.data());
+          }
+        }
+      }
+    }
+  }
+
+  /// The first few edges of every point: all the first ones, then all the second ones, and so on.
+  std::vector<neighbour<Real>> nearest_table(const job& work) const {
+    std::vector<neighbour<Real>> table(nearest_count * size_, {0, infinity<Real>});
+    const std::size_t strips = divide_up(size_, strip_height);
+    const unsigned workers = work.workers_for(strips, 2 * costs().pass / static_cast<double>(strips));
+    work.for_each("finding neighbours", strips, workers, [&](std::size_t strip, unsigned) {
+      const row_range rows = piece(strip, strip_height, size_);
+      const row_block block(*this, rows, {0, size_});
+      first_edges<Real> gatherer;
+      for (auto row = static_cast<vertex>(rows.begin); row < rows.end; ++row) {
+        gatherer.start({before_all_edges<Real>, after_length(infinity<Real>)}, nearest_count);
+        offer_row(row, block[row], gatherer);
+        const auto nearest = gatherer.sorted();
+        for (std::size_t i = 0; i < nearest.size(); ++i)
+          table[i * size_ + row] = {other_end(nearest[i], row), nearest[i].length};
+      }
     });
+    return table;
+  }
+
+  /// Without the matrix only one end's row is at hand. That is the row of the end in the denser place, since a near
+  /// neighbour of the other end is then nearly always a witness.
+  void find_lonely_in_blocks(row_range rows, const edge_interval<Real>& interval,
+                             const std::vector<neighbour<Real>>& nearest, std::vector<edge<Real>>& found) const {
+    const row_block block(*this, rows, {0, size_});
+    buffer<vertex> suspects(size_);
+    for (auto row = static_cast<vertex>(rows.begin); row < rows.end; ++row) {
+      const Real* const lengths = block[row];
+      const Real own = nearest[row].length;
+      std::size_t count = 0;
+      for (vertex other = 0; other < size_; ++other) {
+        suspects[count] = other;
+        const bool is_ours = other < row ? own <= nearest[other].length : own < nearest[other].length;
+        count += std::size_t{is_ours} & std::size_t{lengths[other] >= interval.after.length};
+      }
+      for (const neighbour<Real>* round = nearest.data(); round != nearest.data() + nearest.size(); round += size_) {
+        for (std::size_t i = 0, before = std::exchange(count, 0); i < before; ++i) {
+          const vertex other = suspects[count] = suspects[i];
+          count += std::size_t{lengths[other] <= std::max(round[other].length, lengths[round[other].point])};
+        }
+      }
+      for (std::size_t i = 0; i < count; ++i) {
+        const edge<Real> suspect = edge_between(row, suspects[i], lengths[suspects[i]]);
+        bool is_lonely = interval.holds(suspect);
+        for (std::size_t at = row; is_lonely && at < nearest.size() && nearest[at].length < suspect.length;
+             at += size_) {
+          is_lonely =
+              !(edge_between(suspects[i], nearest[at].point, between(suspects[i], nearest[at].point)) < suspect);
+        }
+        if (is_lonely && !has_witness(suspect, nullptr)) found.push_back(suspect);
+      }
+    }
   }
 
   vertex find_witness(const edge<Real>& of, const std::uint8_t* ignored) const {
-    const std::size_t step = matrix_ ? size_ : 256;
+    const std::size_t step = matrix_ ? size_ : 128;
     for (std::size_t part = 0; part * step < size_; ++part) {
       const row_range columns = piece(part, step, size_);
       const row_block first_row(*this, {of.first, of.first + 1}, columns);
@@ -186,21 +218,6 @@ class dense_edges final : public edge_source<Real> {
       }
     }
     return no_vertex;
-  }
-
-  /// The first index from `begin` on at which both rows are at most `length`; `end` or above if there is none.
-  static std::size_t next_near_both(const Real* a, const Real* b, Real length, std::size_t begin, std::size_t end) {
-    return with_simd([=]<class Isa>(Isa) PERDURE_KERNEL {
-      using reals = pack<Real, Isa>;
-      std::uint64_t wanted = ~(bit_of(begin) - 1);
-      for (std::size_t first = begin / 64 * 64; first < end; first += 64, wanted = ~std::uint64_t{0}) {
-        wanted &= word_of_lanes<reals>([&](std::size_t lane) PERDURE_KERNEL {
-          return lanes_at_most(max(reals::load(a + first + lane), reals::load(b + first + lane)), reals::all(length));
-        });
-        if (wanted != 0) return first + lowest_bit(wanted);
-      }
-      return end;
-    });
   }
 
   const distance_source<Real>& source_;

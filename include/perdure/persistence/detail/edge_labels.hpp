@@ -26,16 +26,16 @@ class edge_labels {
   bool has_implied() const { return implied_ != 0; }
 
   /// The edge's current label.
-  label operator()(vertex a, vertex b) {
+  label_id operator()(vertex a, vertex b) {
     if (!active_.has(a, b)) return 0;
-    const label stored = slot_for(std::min(a, b), std::max(a, b)).value;
-    const label now = algebra_.current(stored != 0 ? stored : implied_);
+    const label_id stored = slot_for(std::min(a, b), std::max(a, b)).value;
+    const label_id now = algebra_.current(stored != 0 ? stored : implied_);
     if (now == 0) active_.remove(a, b);
     return now;
   }
 
   /// For an edge that has no label yet.
-  void set(vertex a, vertex b, label value) {
+  void set(vertex a, vertex b, label_id value) {
     if (value == 0) return;
     if (value != implied_ && 2 * stored_ >= table_.size()) rebuild(take_stored());
     active_.add(a, b);
@@ -83,7 +83,7 @@ class edge_labels {
   }
 
   /// The label of more than a third of the items, judged by the first few, which are in the hash table's order; or 0.
-  static label majority_of(const std::vector<labelled_edge>& items) {
+  static label_id majority_of(const std::vector<labelled_edge>& items) {
     const auto end = items.begin() + std::min<std::ptrdiff_t>(std::ssize(items), 48);
     for (auto item = items.begin(); item != end; ++item) {
       const auto is_alike = [&](const labelled_edge& other) { return other.value == item->value; };
@@ -97,7 +97,7 @@ class edge_labels {
   std::size_t vertices_;
   large_vector<labelled_edge> table_;
   std::size_t stored_ = 0;
-  label implied_ = 0;
+  label_id implied_ = 0;
 };
 
 }  // namespace perdure::detail

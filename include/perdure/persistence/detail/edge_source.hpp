@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <span>
+#include <type_traits>
 #include <vector>
 
 #include "perdure/geometry/detail/sort_edges.hpp"
@@ -28,24 +30,36 @@ bool is_witness(const edge<Real>& of, vertex point, Real to_first, Real to_secon
   return edge_between(of.first, point, to_first) < of && edge_between(of.second, point, to_second) < of;
 }
 
-/// Gathers the first edges of an interval: at least `wanted` of them, or all. It narrows the interval as it fills.
+/// Gathers the first edges of an interval, which it narrows as it fills.
 template <class Real>
-struct first_edges {
-  edge_interval<Real> interval;
-  std::size_t wanted;
-  std::vector<edge<Real>>& found;
-
-  void offer(const edge<Real>& item) {
-    if (!interval.holds(item)) return;
-    found.push_back(item);
-    if (found.size() >= 3 * wanted) narrow();
+class first_edges {
+ public:
+  void start(const edge_interval<Real>& interval, std::size_t wanted) {
+    interval_ = interval;
+    wanted_ = wanted;
+    found_.clear();
   }
 
-  PERDURE_NOINLINE void narrow() {
-    std::sort(found.begin(), found.end());
-    found.resize(wanted);
-    interval.last = found.back();
+  const edge_interval<Real>& interval() const { return interval_; }
+
+  PERDURE_NOINLINE void offer(const edge<Real>& item) {
+    if (!interval_.holds(item)) return;
+    found_.push_back(item);
+    if (found_.size() >= 3 * wanted_) interval_.last = sorted().back();
   }
+
+  /// As many as were wanted, or all that were offered.
+  std::span<const edge<Real>> sorted() {
+    sorter_(found_);
+    if (found_.size() > wanted_) found_.erase(found_.begin() + static_cast<std::ptrdiff_t>(wanted_), found_.end());
+    return found_;
+  }
+
+ private:
+  edge_interval<Real> interval_;
+  std::size_t wanted_ = 0;
+  std::vector<edge<Real>> found_;
+  edge_sorter<Real> sorter_;
 };
 
 /// A sorted random sample of the edges. It tells about how many come before any edge, and where to cut a band.

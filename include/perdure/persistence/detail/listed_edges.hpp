@@ -33,9 +33,9 @@ class listed_edges final : public edge_source<Real> {
     const auto others = list_.by_length()[point];
     const auto edge_to = [&](const neighbour<Real>& other) { return edge_between(point, other.point, other.length); };
     auto next = std::partition_point(others.begin(), others.end(), [&](const neighbour<Real>& other) {
-      return !(gatherer.interval.after < edge_to(other));
+      return !(gatherer.interval().after < edge_to(other));
     });
-    for (; next != others.end() && gatherer.interval.holds(edge_to(*next)); ++next) gatherer.offer(edge_to(*next));
+    for (; next != others.end() && gatherer.interval().holds(edge_to(*next)); ++next) gatherer.offer(edge_to(*next));
   }
 
   bool has_witness(const edge<Real>& of, const std::uint8_t* ignored) const override {

@@ -19,7 +19,8 @@ class loop_sweep {
 
   findings<Real> run() && {
     const auto vertices = static_cast<double>(source_.size());
-    const bool stars_are_cheaper = 30 * source_.costs().query * vertices < setting_up_bits() + 8 * source_.costs().pass;
+    const bool stars_are_cheaper = usual_star_time() < setting_up_bits() + 8 * source_.costs().pass;
+    if (usual_star_time() > 1e10 + 50 * setting_up_bits()) work_.require_memory(bit_bytes(), "H1", shorter_edges);
     bool goes_on = stars_are_cheaper || !bits_fit() || run_bits(0);
     for (double patience = 4 * vertices; goes_on; patience *= 1.5) goes_on = run_stars() && run_bits(patience);
     return std::move(*this).take_findings();
@@ -46,7 +47,11 @@ class loop_sweep {
   }
 
  private:
-  bool bits_fit() const { return work_.fits(1.5 * bit_stage<Real>::bytes_for(source_.size())); }
+  double bit_bytes() const { return 1.25 * bit_stage<Real>::bytes_for(source_.size()); }
+  bool bits_fit() const { return work_.fits(bit_bytes()); }
+
+  /// In nanoseconds, for a whole sweep in which all loops are small.
+  double usual_star_time() const { return 30 * source_.costs().query * static_cast<double>(source_.size()); }
 
   /// In nanoseconds, and generous: memory is worth saving for its own sake.
   double setting_up_bits() const { return bits_ ? 0 : bit_stage<Real>::bytes_for(source_.size()); }
@@ -65,6 +70,8 @@ class loop_sweep {
       }
       const double before = std::exchange(passed, ladder_.count_up_to(state_.reached));
       lost = std::max(0.0, lost + spent - nanoseconds_per_bit_edge * (passed - before));
+      // Without room for the bits, a loop that spans many points would keep the stars busy for days.
+      if (!may_switch && lost > 1e10 + 20 * usual_star_time()) work_.require_memory(bit_bytes(), "H1", shorter_edges);
       return !may_switch ||
              lost < setting_up_bits() + 2 * source_.costs().pass + nanoseconds_to_catch_up * (passed - in_rows);
     });

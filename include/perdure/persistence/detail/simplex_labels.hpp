@@ -33,7 +33,7 @@ class simplex_labels {
   }
 
   /// The sum of the labels of a simplex's faces, with their signs.
-  label boundary_of(std::span<const vertex> coface) {
+  label_id boundary_of(std::span<const vertex> coface) {
     if (book_.alive() == 0) return 0;
     while (!book_.is_alive(oldest_alive_)) ++oldest_alive_;
     cofaces_.assign(coface.begin(), coface.end());
@@ -44,11 +44,11 @@ class simplex_labels {
       if (top.next == top.wanted) ++top.next;
       if (top.next <= corners_) {
         take_face(simplex, top.next);
-        if (const label known = label_of_face(); known != unknown) add_to_top(known);
+        if (const label_id known = label_of_face(); known != unknown) add_to_top(known);
         continue;
       }
       if (frames_.size() == 1) return top.sum;
-      const label solved = book_.combine(0, top.sum, top.wanted % 2 == 0);
+      const label_id solved = book_.combine(0, top.sum, top.wanted % 2 == 0);
       take_face(simplex, top.wanted);
       remember(face_.data(), solved);
       frames_.pop_back();
@@ -58,16 +58,16 @@ class simplex_labels {
   }
 
  private:
-  static constexpr label unknown = ~label{0};
+  static constexpr label_id unknown = ~label_id{0};
 
   /// A boundary that is being summed, in order to label the face without corner `wanted`.
   struct frame {
     std::size_t wanted;
     std::size_t next;
-    label sum;
+    label_id sum;
   };
 
-  void add_to_top(label value) {
+  void add_to_top(label_id value) {
     frame& top = frames_.back();
     top.sum = book_.combine(top.sum, value, top.next++ % 2 == 1);
   }
@@ -77,7 +77,7 @@ class simplex_labels {
   }
 
   /// The label of `face_`; or `unknown`, after opening a frame that will find it.
-  label label_of_face() {
+  label_id label_of_face() {
     edge_rank longest = 0;
     std::size_t ends[2] = {0, 1};
     for (std::size_t j = 1; j < corners_; ++j) {
@@ -112,7 +112,7 @@ class simplex_labels {
     }
   }
 
-  void remember(const vertex* simplex, label value) {
+  void remember(const vertex* simplex, label_id value) {
     if (2 * ++remembered_ > capacity_) rebuild_table();
     vertex* const record = find(simplex);
     std::copy_n(simplex, corners_, record);

@@ -65,7 +65,7 @@ class star_stage {
  private:
   struct spoke {
     vertex point;
-    label value;
+    label_id value;
   };
 
   struct star {
@@ -84,7 +84,7 @@ class star_stage {
     bool operator()(const appointment& a, const appointment& b) const { return b.next < a.next; }
   };
 
-  void attach(vertex a, vertex b, label value) {
+  void attach(vertex a, vertex b, label_id value) {
     if (value == 0) return;
     for (const vertex end : {a, b}) {
       stars_[end].labelled.push_back({end == a ? b : a, value});
@@ -112,7 +112,6 @@ class star_stage {
     spent_ += 60;
     if (!own.labelled.empty() && own.upcoming.empty() && !refreshed(point).empty()) draw_upcoming(point);
     if (own.labelled.empty() || own.upcoming.empty()) {
-      own.upcoming = {};
       own.is_awake = !own.labelled.empty();  // with no edges left, it needs no waking
       if (!own.is_awake) own = {};
       return;
@@ -124,22 +123,20 @@ class star_stage {
 
   /// Looks in a thin shell first, which prunes a search far better than a count does.
   void draw_upcoming(vertex point) {
-    std::vector<edge<Real>>& upcoming = stars_[point].upcoming;
-    const std::size_t wanted = 16 + stars_[point].labelled.size();
+    star& own = stars_[point];
     for (const Real reach : {state_.reached.length * Real{1.25}, state_.limit.length}) {
-      drawn_.clear();
-      first_edges<Real> gatherer{{state_.reached, std::min(after_length(reach), state_.limit)}, wanted, drawn_};
-      source_.around(point, gatherer);
-      spent_ += costs_.query + 20 * static_cast<double>(drawn_.size());
-      if (!drawn_.empty()) break;
+      gatherer_.start({state_.reached, std::min(after_length(reach), state_.limit)}, 24 + own.labelled.size());
+      source_.around(point, gatherer_);
+      const auto drawn = gatherer_.sorted();
+      spent_ += costs_.query + 20 * static_cast<double>(drawn.size());
+      own.upcoming = {drawn.rbegin(), drawn.rend()};
+      if (!drawn.empty()) return;
     }
-    sorter_(drawn_);
-    upcoming.assign(drawn_.rbegin(), drawn_.rend());
   }
 
   /// The witnesses with a labelled side are among the spokes of the two ends. The source is asked for any other only
   /// when that could matter.
-  label compare_detours(const edge<Real>& entering) {
+  label_id compare_detours(const edge<Real>& entering) {
     const std::vector<spoke>&from_first = refreshed(entering.first), &from_second = refreshed(entering.second);
     spent_ += costs_.pair * static_cast<double>(from_first.size() + from_second.size());
     typename sweep_state<Real>::closing_edge closing(state_, entering);
@@ -148,7 +145,7 @@ class star_stage {
     };
     for (const spoke& one : from_first) first_side_[one.point] = one.value;
     for (const spoke& one : from_second) {
-      const label other_side = std::exchange(first_side_[one.point], 0);
+      const label_id other_side = std::exchange(first_side_[one.point], 0);
       if (other_side != 0 || is_joined(entering.first, one.point)) closing.add_detour(other_side, one.value);
       is_spoke_[one.point] = 1;
     }
@@ -185,9 +182,8 @@ class star_stage {
   large_vector<star> stars_;
   large_vector<appointment> queue_;
   std::vector<std::uint8_t> is_spoke_;  // scratch, all zero between edges
-  std::vector<label> first_side_;       // likewise
-  std::vector<edge<Real>> drawn_;
-  edge_sorter<Real> sorter_;
+  std::vector<label_id> first_side_;    // likewise
+  first_edges<Real> gatherer_;
   double spent_ = 0;
   std::size_t held_ = 0;  // bytes of spokes
 };

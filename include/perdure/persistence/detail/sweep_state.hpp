@@ -11,7 +11,7 @@ namespace perdure::detail {
 struct labelled_edge {
   vertex first;
   vertex second;
-  label value;
+  label_id value;
 };
 
 /// The forward sweep for H0 and H1 over Z/2 (docs/rips.md), apart from how it finds an edge's witnesses.
@@ -31,7 +31,7 @@ struct sweep_state {
   std::vector<labelled_edge> labelled;          ///< the edges whose label may not be empty, between two stages
 
   /// A lonely edge joins two components, or gives birth to a loop. Returns its label.
-  PERDURE_NOINLINE label add_lonely(const edge<Real>& entering) {
+  PERDURE_NOINLINE label_id add_lonely(const edge<Real>& entering) {
     if (!parts.join(entering.first, entering.second)) return loops.born_at(entering);
     tree.push_back(entering);
     return 0;
@@ -42,8 +42,8 @@ struct sweep_state {
    public:
     closing_edge(sweep_state& state, const edge<Real>& entering) : loops_(state.loops), entering_(entering) {}
 
-    void add_detour(label one_side, label other_side) {
-      const label detour = loops_.combine(loops_.current(one_side), loops_.current(other_side));
+    void add_detour(label_id one_side, label_id other_side) {
+      const label_id detour = loops_.combine(loops_.current(one_side), loops_.current(other_side));
       if (has_detour_ && detour != label_) {
         loops_.fill(loops_.combine(detour, label_), entering_);
         label_ = loops_.current(label_);
@@ -53,12 +53,12 @@ struct sweep_state {
       }
     }
 
-    label value() const { return label_; }
+    label_id value() const { return label_; }
 
    private:
     class_book<Real>& loops_;
     const edge<Real>& entering_;
-    label label_ = 0;
+    label_id label_ = 0;
     bool has_detour_ = false;
   };
 };

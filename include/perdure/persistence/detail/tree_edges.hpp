@@ -43,11 +43,12 @@ class tree_edges final : public edge_source<Real> {
   }
 
   void around(vertex point, first_edges<Real>& gatherer) const override {
-    Real reach = gatherer.interval.last.length, ceiling = ruler_.total_ceiling(reach);
-    const Real floor = ruler_.total_floor(gatherer.interval.after.length);
+    Real reach = gatherer.interval().last.length, ceiling = ruler_.total_ceiling(reach);
+    const Real floor = ruler_.total_floor(gatherer.interval().after.length);
     for_each_in_shell(homes_[point].slot, homes_[point].leaf, floor, ceiling, no_vertex, [&](const edge<Real>& item) {
       if (item.first != item.second) gatherer.offer(item);
-      if (reach != gatherer.interval.last.length) ceiling = ruler_.total_ceiling(reach = gatherer.interval.last.length);
+      if (reach != gatherer.interval().last.length)
+        ceiling = ruler_.total_ceiling(reach = gatherer.interval().last.length);
     });
   }
 
