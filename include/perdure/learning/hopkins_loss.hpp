@@ -6,10 +6,11 @@
 #include <cstdint>
 #include <limits>
 #include <span>
-#include <utility>
 #include <vector>
 
+#include "perdure/learning/detail/batch_buffers.hpp"
 #include "perdure/learning/detail/hopkins_gradient.hpp"
+#include "perdure/support/check_range.hpp"
 
 namespace perdure {
 
@@ -34,27 +35,22 @@ struct hopkins_loss_result {
 
 namespace detail {
 
-/// Writes the derivative by coordinate k of point i at `out[i * point_stride + k * axis_stride]`.
 template <class Real>
-hopkins_loss_result hopkins_loss_of(const cloud_view<Real>& cloud, Real* out, std::ptrdiff_t point_stride,
-                                    std::ptrdiff_t axis_stride, const hopkins_loss_options& options) {
-  if (!(options.target >= 0 && options.target <= 1)) fail("the target is ", options.target, "; give one from 0 to 1");
+hopkins_loss_result hopkins_loss_of(const cloud_view<Real>& cloud, const gradient_buffer<Real>& out,
+                                    const hopkins_loss_options& options) {
+  check_range("target", options.target, 0, 1);
   const job work(options);
   return work.within_memory("the Hopkins loss", "use a smaller batch", [&] {
     const hopkins_design<Real> design(cloud, options, work);
     random_stream random(options.seed, hopkins_stream);
     const hopkins_gradient<Real> gradient(design, design.draw(1, random), work);
     const double excess = gradient.statistic() - options.target;
-    const double sign = sign_of(excess);
+    const auto fits = [](double slope) { return std::abs(slope) <= std::numeric_limits<Real>::max(); };
     for (std::size_t point = 0; point < cloud.count; ++point) {
-      Real* const to = out + static_cast<std::ptrdiff_t>(point) * point_stride;
-      const double* const from = gradient.at(point);
-      for (std::size_t axis = 0; axis < cloud.dimension; ++axis) {
-        if (!(std::abs(from[axis]) <= std::numeric_limits<Real>::max())) {
-          fail("the gradient at row ", point, ", column ", axis, " overflows; scale the points up");
-        }
-        to[static_cast<std::ptrdiff_t>(axis) * axis_stride] = static_cast<Real>(sign * from[axis]);
-      }
+      const std::span<const double> slopes(gradient.at(point), cloud.dimension);
+      if (!std::all_of(slopes.begin(), slopes.end(), fits))
+        fail("the gradient overflows at row ", point, "; scale the points up");
+      out.write(point, 0, slopes, sign_of(excess));
     }
     return hopkins_loss_result{std::abs(excess), gradient.statistic()};
   });
@@ -62,30 +58,16 @@ hopkins_loss_result hopkins_loss_of(const cloud_view<Real>& cloud, Real* out, st
 
 }  // namespace detail
 
-/// The Hopkins loss of a batch of features, |H - target|. Overwrites `gradient`, point after point, with its derivative
-/// by every coordinate. That is exact for the sample and the probes drawn: it follows the probes as they move with the
-/// bounding box, and the covariance under the Mahalanobis metric. At a tie it takes one side, and at distance 0
-/// neither.
-template <point_cloud Cloud>
-hopkins_loss_result hopkins_loss(const Cloud& points, std::span<precision_for<coordinate_type<Cloud>>> gradient,
-                                 const hopkins_loss_options& options = {}) {
-  const auto cloud = detail::view_of<precision_for<coordinate_type<Cloud>>>(points);
-  if (gradient.size() != cloud.count * cloud.dimension) {
-    detail::fail("the gradient has room for ", gradient.size(), " values but the points are ", cloud.count, " x ",
-                 cloud.dimension, "; give it one for every coordinate");
-  }
-  return detail::hopkins_loss_of(cloud, gradient.data(), static_cast<std::ptrdiff_t>(cloud.dimension), 1, options);
-}
-
-/// The same, into an Eigen matrix, map or block that has the shape of the points, in either storage order.
-template <point_cloud Cloud, detail::eigen_dense Matrix>
-hopkins_loss_result hopkins_loss(const Cloud& points, Matrix&& gradient, const hopkins_loss_options& options = {}) {
-  const auto cloud = detail::view_of<precision_for<coordinate_type<Cloud>>>(points);
-  if (std::cmp_not_equal(gradient.rows(), cloud.count) || std::cmp_not_equal(gradient.cols(), cloud.dimension)) {
-    detail::fail("the gradient is ", gradient.rows(), " x ", gradient.cols(), " but the points are ", cloud.count,
-                 " x ", cloud.dimension, "; give it the same shape");
-  }
-  return detail::hopkins_loss_of(cloud, gradient.data(), gradient.rowStride(), gradient.colStride(), options);
+/// The Hopkins loss of a batch of features, |H - target|. Overwrites `gradient` with its derivative by every
+/// coordinate: an Eigen matrix, map or block in the shape of the points, or a span or vector that takes them one after
+/// another.
+///
+/// The gradient is exact for the sample and the probes drawn. It follows the probes as they move with the bounding
+/// box, and the covariance under the Mahalanobis metric. At a tie it takes one side, and at distance 0 neither.
+template <point_cloud Cloud, class Gradient, class Real = precision_for<coordinate_type<Cloud>>>
+hopkins_loss_result hopkins_loss(const Cloud& points, Gradient&& gradient, const hopkins_loss_options& options = {}) {
+  const auto cloud = detail::view_of<Real>(points);
+  return detail::hopkins_loss_of(cloud, detail::gradient_buffer<Real>(gradient, cloud.count, cloud.dimension), options);
 }
 
 }  // namespace perdure
