@@ -17,7 +17,7 @@ struct mean_point {
   Real spacing = 0;  ///< how far the points around it are from their own eighth neighbours
 
   /// Whether the empty ball around the mean is larger than one that holds eight points nearby, as in a ring. Where
-  /// points are spread evenly, chance leaves such a ball empty about once in a thousand times, in any dimension.
+  /// points are spread evenly, chance seldom leaves such a ball empty, whatever the dimension.
   bool in_hole() const { return gap > spacing; }
 };
 
