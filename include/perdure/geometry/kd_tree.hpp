@@ -162,10 +162,9 @@ class kd_tree {
 
   void load(const cloud_view<Real>& cloud) {
     points_ = buffer<Real>(cloud.count * width_, 0);
-    for_each_batch(cloud, [&](std::size_t first, std::size_t count, Real* point) {
+    for_each_batch(cloud, [&](std::size_t first, std::size_t count, const Real* point) {
       for (std::size_t row = first; row < first + count; ++row, point += cloud.dimension) {
-        ruler_.prepare(point);
-        for (std::size_t axis = 0; axis < cloud.dimension; ++axis) points_[row * width_ + axis] = point[axis];
+        ruler_.prepare(point, &points_[row * width_]);
       }
     });
     row_at_.resize(cloud.count);

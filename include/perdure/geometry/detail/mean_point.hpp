@@ -47,10 +47,10 @@ std::vector<Real> distances_to(const point_distances<Real>& points, std::vector<
   const ruler<Real>& measure = points.measure();
   std::vector<Real> lengths(points.size(), infinity<Real>);
   if (measure.on_sphere() && std::all_of(place.begin(), place.end(), [](Real x) { return x == 0; })) return lengths;
-  measure.prepare(place.data());
+  measure.prepare(place.data(), place.data());
   for_each_batch(points.cloud(), [&](std::size_t first, std::size_t count, Real* point) {
     for (std::size_t row = first; row < first + count; ++row, point += place.size()) {
-      measure.prepare(point);
+      measure.prepare(point, point);
       lengths[row] = measure.between(place.data(), point);
     }
   });

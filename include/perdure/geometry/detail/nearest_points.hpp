@@ -58,7 +58,7 @@ class nearest_points {
           continue;
         }
         queries_.read(query, 1, point.data());
-        ruler_.prepare(point.data());
+        ruler_.prepare(point.data(), point.data());
         search(tree, point.data(), itself, found[query]);
       }
     });

@@ -57,8 +57,8 @@ class point_distances final : public distance_source<Real> {
       constexpr std::size_t width = tile_packs * pack<Real, Isa>::lanes;
       for (std::size_t column = columns.begin / width * width; column < columns.end; column += width) {
         const row_range wanted{std::max(column, columns.begin), std::min(column + width, columns.end)};
-        for (std::size_t row = rows.begin; row < rows.end; row += tile_rows) {
-          this->template fill_tile<Isa>(packed, {row, std::min(row + tile_rows, rows.end)}, wanted,
+        for (std::size_t row = rows.begin; row < rows.end; row += tile_rows<Isa>) {
+          this->template fill_tile<Isa>(packed, {row, std::min(row + tile_rows<Isa>, rows.end)}, wanted,
                                         out + (row - rows.begin) * stride + (wanted.begin - columns.begin), stride);
         }
       }
@@ -73,8 +73,9 @@ class point_distances final : public distance_source<Real> {
 
  private:
   static constexpr std::size_t panel_width = widest_lanes<Real>;
-  // Eight running totals keep two multiply-add units busy, and fit the registers of every instruction set.
-  static constexpr std::size_t tile_rows = 4;
+  // A tile's running totals take half of the vector registers.
+  template <class Isa>
+  static constexpr std::size_t tile_rows = Isa::bytes == 64 ? 8 : 4;
   static constexpr std::size_t tile_packs = 2;
 
   /// Where a point's first coordinate lies in the panels.
@@ -99,10 +100,10 @@ class point_distances final : public distance_source<Real> {
     const std::size_t skipped = columns.begin % width;
     const Real* const left = packed + place(columns.begin - skipped);
     const Real* const right = packed + place(columns.begin - skipped + reals::lanes);
-    const Real* row_points[tile_rows];
-    reals totals[tile_rows][tile_packs];
+    const Real* row_points[tile_rows<Isa>];
+    reals totals[tile_rows<Isa>][tile_packs];
     PERDURE_UNROLL
-    for (std::size_t row = 0; row < tile_rows; ++row) {
+    for (std::size_t row = 0; row < tile_rows<Isa>; ++row) {
       row_points[row] = packed + place(std::min(rows.begin + row, rows.end - 1));
       totals[row][0] = totals[row][1] = reals::all(0);
     }
@@ -110,16 +111,17 @@ class point_distances final : public distance_source<Real> {
       for (std::size_t at = 0; at < cloud_.dimension * panel_width; at += panel_width) {
         const reals left_columns = reals::load(left + at), right_columns = reals::load(right + at);
         PERDURE_UNROLL
-        for (std::size_t row = 0; row < tile_rows; ++row) {
+        for (std::size_t row = 0; row < tile_rows<Isa>; ++row) {
           const reals coordinate = reals::all(row_points[row][at]);
           totals[row][0] = add_difference(norm, totals[row][0], difference(norm, coordinate, left_columns));
           totals[row][1] = add_difference(norm, totals[row][1], difference(norm, coordinate, right_columns));
         }
       }
     });
-    Real lengths[tile_rows * width];
+    Real lengths[tile_rows<Isa> * width];
     PERDURE_UNROLL
-    for (std::size_t i = 0; i < tile_rows * tile_packs; ++i) totals[i / 2][i % 2].store(lengths + i * reals::lanes);
+    for (std::size_t i = 0; i < tile_rows<Isa> * tile_packs; ++i)
+      totals[i / 2][i % 2].store(lengths + i * reals::lanes);
     for (std::size_t row = 0; row < rows.size(); ++row, out += stride) {
       Real* const to = columns.size() == width ? out : lengths + row * width;
       for (std::size_t at = 0; at < width; at += reals::lanes) {
@@ -140,11 +142,9 @@ class point_distances final : public distance_source<Real> {
     const std::size_t dimension = cloud_.dimension;
     panels_ = buffer<Real>(round_up(size(), tile_packs * panel_width) * dimension);
     std::fill(panels_.begin() + size() / panel_width * panel_width * dimension, panels_.end(), Real{0});
-    for_each_batch(cloud_, [&](std::size_t first, std::size_t count, Real* point) {
+    for_each_batch(cloud_, [&](std::size_t first, std::size_t count, const Real* point) {
       for (std::size_t row = first; row < first + count; ++row, point += dimension) {
-        ruler_.prepare(point);
-        Real* const to = panels_.data() + place(row);
-        for (std::size_t axis = 0; axis < dimension; ++axis) to[axis * panel_width] = point[axis];
+        ruler_.prepare(point, panels_.data() + place(row), panel_width);
       }
     });
     packed_.store(true, std::memory_order_release);

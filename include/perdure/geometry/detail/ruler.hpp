@@ -67,9 +67,11 @@ class ruler {
   /// A bound on the relative rounding error of a total or a length.
   Real slack() const { return slack_; }
 
-  void prepare(Real* point) const {
+  /// Writes the prepared coordinates `stride` apart. `to` may be the point itself.
+  void prepare(const Real* point, Real* to, std::size_t stride = 1) const {
     if (!on_sphere()) {
-      for (std::size_t axis = 0; axis < dimension_; ++axis) point[axis] *= scale_;
+      const Real scale = scale_;
+      for (std::size_t axis = 0; axis < dimension_; ++axis) to[axis * stride] = point[axis] * scale;
       return;
     }
     double largest = 0, squares = 0;
@@ -77,7 +79,7 @@ class ruler {
     for (std::size_t axis = 0; axis < dimension_; ++axis) squares += (point[axis] / largest) * (point[axis] / largest);
     const double radius = std::sqrt(squares);
     for (std::size_t axis = 0; axis < dimension_; ++axis)
-      point[axis] = static_cast<Real>(point[axis] / largest / radius);
+      to[axis * stride] = static_cast<Real>(point[axis] / largest / radius);
   }
 
   /// Returns `body(norm_constant<...>)`.
