@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -42,7 +44,7 @@ namespace perdure::io {
 /// Rows `birth death`, all taken to be of `dimension`, or rows `dimension birth death`, of which that dimension's are
 /// kept. From text or .npy. A death may be `inf`, and a file without rows is an empty diagram.
 inline diagram<double> read_diagram(input_file input, int dimension = 0, const read_options& options = {}) {
-  const detail::number_rows rows(std::move(input), 2, options);
+  const detail::number_rows rows(std::move(input), {.usual_width = 2, .header_words = "|birth|death|"}, options);
   diagram<double> result{.dimension = dimension};
   if (rows.size() == 0) return result;
   const detail::diagram_columns columns = detail::find_diagram_columns(rows);

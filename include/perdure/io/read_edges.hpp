@@ -32,7 +32,7 @@ double checked_length(double length, const Place& place) {
 inline io::edge_list read_text_graph(const text_file& file, const io::read_options& options) {
   const table_kind kind{
       .usual_width = 3,
-      .text_columns = 2,
+      .name_columns = 2,
       .header_words = "|source|target|from|to|src|dst|node1|node2|node_1|node_2|name1|name2|id1|id2|"};
   const text_table table(file, kind, options);
   const std::vector<std::size_t>& columns = table.choice().values;
@@ -60,7 +60,7 @@ namespace perdure::io {
 
 /// Rows `i j length`, from text or .npy. Points are numbered from 0, up to the largest number in the file.
 inline edge_list read_edges(input_file input, const read_options& options = {}) {
-  const detail::number_rows rows(std::move(input), 3, options);
+  const detail::number_rows rows(std::move(input), {.usual_width = 3}, options);
   if (rows.size() == 0) detail::fail(rows.name(), ": holds no edges; give lines of two point numbers and a length");
   if (rows.width() != 3) {
     detail::fail(rows.place(0), ": an edge is two point numbers and a length, but the number of columns is ",

@@ -121,6 +121,15 @@ inline void drop_lone_first_label(io::labels& labels, const text_table& table, c
   for (vertex& label : labels.classes) --label;
 }
 
+inline void note_near_twins(const std::string& file, const io::labels& labels, const io::read_options& options) {
+  std::unordered_map<std::string, const std::string*> seen;
+  for (const std::string& name : labels.names) {
+    const auto [twin, is_new] = seen.try_emplace(lower_case(name.substr(0, name.find_last_not_of('.') + 1)), &name);
+    if (is_new) continue;
+    return note(options, concat(file, ": ", in_quotes(*twin->second), " and ", in_quotes(name), " are two classes"));
+  }
+}
+
 /// Whether the spaces in a file of labels belong to the labels, as in "Iris setosa".
 inline bool spaces_are_within_labels(const text_file& file, const io::read_options& options) {
   if (file.dialect().separator != ' ' || options.separator != 0 || !options.label_column.empty()) return false;
@@ -134,11 +143,11 @@ inline bool spaces_are_within_labels(const text_file& file, const io::read_optio
 inline io::labels read_text_labels(text_file file, const io::read_options& options) {
   if (spaces_are_within_labels(file, options)) file.keep_lines_whole();
   const table_kind kind{.usual_width = 1,
-                        .text_columns = 1,
+                        .name_columns = 1,
                         .header_words = "|label|labels|class|classes|target|category|group|cluster|species|type|name|"};
   const text_table table(file, kind, options);
   if (table.empty()) return {};
-  record_reader rows = table.layout().rows(file);
+  record_reader rows = table.rows();
   text_record first;
   text_record second;
   if (rows.next(first) && !rows.next(second) && table.layout().names.empty() && options.label_column.empty()) {
@@ -146,6 +155,7 @@ inline io::labels read_text_labels(text_file file, const io::read_options& optio
   }
   io::labels labels = labels_in_column(file, table, the_label_column(table.columns(), table.choice()));
   if (table.layout().names.empty() && !options.header) drop_lone_first_label(labels, table, options);
+  note_near_twins(file.name(), labels, options);
   return labels;
 }
 

@@ -86,7 +86,7 @@ inline ragged_rows read_ragged_rows(const text_file& file, const job& job) {
       const auto is_filled = [](const text_field& field) { return !field.text.empty(); };
       const auto first = std::find_if(record.fields.begin(), record.fields.end(), is_filled);
       if (first == record.fields.end()) continue;
-      if (count == 0 && !file.number(*first) && !is_missing_value(first->text)) continue;  // a title
+      if (count == 0 && first->is_text()) continue;  // a title
       for (auto column = static_cast<std::size_t>(first - record.fields.begin()); column < record.filled(); ++column) {
         rows.values[count++] = number_at(file, record, column, infinity_allowed);
       }

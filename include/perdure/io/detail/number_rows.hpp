@@ -14,14 +14,14 @@ namespace perdure::detail {
 /// The chosen columns of a narrow table in text or .npy, for readers that check each row and must say where it is.
 class number_rows {
  public:
-  number_rows(io::input_file input, std::size_t usual_width, const io::read_options& options) : name_(input.name()) {
+  number_rows(io::input_file input, const table_kind& kind, const io::read_options& options) : name_(input.name()) {
     if (is_npy(input, options)) {
       io::npy_reader reader(std::move(input));
       values_ = read_npy_matrix<double>(reader, options);
       if (size() > 0) keep_columns(values_, choose_columns({name_, width(), {}}, 0, options));
       return;
     }
-    const text_table& table = table_.emplace(file_.emplace(input, options), table_kind{usual_width}, options);
+    const text_table& table = table_.emplace(file_.emplace(input, options), kind, options);
     if (table.empty()) return;
     values_ = table.numbers(infinity_allowed);
     names_ = table.chosen_names();

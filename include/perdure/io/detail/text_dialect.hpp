@@ -34,32 +34,45 @@ inline std::vector<text_field> fields_of(const std::string& line, char separator
   return std::move(record.fields);
 }
 
-/// Of the separators that most lines hold, the one that leaves the most numbers.
-inline char find_separator(std::span<const std::string> lines) {
-  lines = lines.last((lines.size() + 1) / 2);  // titles come first
-  const auto most_lines_hold = [&](char separator) {
-    const auto holds = [&](const std::string& line) {
-      bool quoted = false;
-      return std::any_of(line.begin(), line.end(), [&](char c) { return !(quoted ^= c == '"') && c == separator; });
-    };
-    return 2 * static_cast<std::size_t>(std::count_if(lines.begin(), lines.end(), holds)) >= lines.size();
+struct field_census {
+  std::size_t numbers = 0;
+  std::size_t others = 0;
+};
+
+inline field_census count_fields(std::span<const std::string> lines, char separator) {
+  field_census census;
+  for (const std::string& line : lines) {
+    for (const text_field& field : fields_of(line, separator)) {
+      if (!field.text.empty()) ++(is_number_with_either_mark(field.text) ? census.numbers : census.others);
+    }
+  }
+  return census;
+}
+
+/// Whether half of the later lines hold the character outside quotes, or it splits the first into numbers.
+inline bool may_separate(std::span<const std::string> lines, char separator) {
+  const auto holds = [&](const std::string& line) {
+    bool quoted = false;
+    return line.find(separator) != std::string::npos &&
+           std::any_of(line.begin(), line.end(), [&](char c) { return !(quoted ^= c == '"') && c == separator; });
   };
+  const auto later = lines.last((lines.size() + 1) / 2);  // titles come first
+  return 2 * static_cast<std::size_t>(std::count_if(later.begin(), later.end(), holds)) >= later.size() ||
+         (holds(lines[0]) && count_fields(lines.first(1), separator).others == 0);
+}
+
+/// The first candidate that leaves nothing but numbers, or else the one that leaves the most.
+inline char find_separator(std::span<const std::string> lines) {
   char best = ' ';
   std::size_t most_numbers = 0;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
-    if (lines.empty() || !most_lines_hold(separator) || (separator == ' ' && best == '\t')) continue;
-    std::size_t numbers = 0;
-    std::size_t texts = 0;
-    for (const std::string& line : lines.last(std::min<std::size_t>(lines.size(), 3))) {
-      for (const text_field& field : fields_of(line, separator)) {
-        if (!field.text.empty()) ++(to_number(field.text, '.') || to_number(field.text, ',') ? numbers : texts);
-      }
-    }
-    if (texts == 0) return separator;
-    // Spaces are common in text, so they separate only what nothing else does, or pure numbers.
-    if (separator != ' ' && (best == ' ' || numbers > most_numbers)) {
+    if (lines.empty() || !may_separate(lines, separator) || (separator == ' ' && best == '\t')) continue;
+    const field_census census = count_fields(lines.last(std::min<std::size_t>((lines.size() + 1) / 2, 3)), separator);
+    if (census.others == 0) return separator;
+    // Spaces are common in text, so they separate only pure numbers, or what nothing else does.
+    if (separator != ' ' && (best == ' ' || census.numbers > most_numbers)) {
       best = separator;
-      most_numbers = numbers;
+      most_numbers = census.numbers;
     }
   }
   return best;
@@ -78,7 +91,9 @@ inline char shown_decimal_mark(std::span<const std::string> lines, char separato
   bool doubtful_comma = false;
   for (const std::string& line : lines) {
     if (line.find(separator == ',' ? '"' : ',') == std::string::npos) continue;
-    for (const text_field& field : fields_of(line, separator)) {
+    const std::vector<text_field> fields = fields_of(line, separator);
+    if (separator == ' ' && fields.size() == 1) continue;  // a lone "1,5" may be a row of two
+    for (const text_field& field : fields) {
       if (field.text.find('.') != std::string_view::npos) point = point || to_number(field.text, '.');
       if (field.text.find(',') == std::string_view::npos || !to_number(field.text, ',')) continue;
       if (!could_group_thousands(field.text)) return ',';
@@ -94,13 +109,11 @@ inline text_dialect find_dialect(std::string_view text, char separator, char dec
   const std::vector<std::string> lines = sample_lines(text);
   if (separator == 0) separator = find_separator(lines);
   if (decimal_mark == 0) decimal_mark = shown_decimal_mark(lines, separator);
-  if (decimal_mark == 0 && separator != ',') {
-    // The first rows may be whole numbers. A comma in the second half lies beyond any title.
-    const std::size_t comma = std::min(text.find(',', text.size() / 2), text.size() - 1);
-    const std::size_t last_comma = comma + 1 < text.size() || separator != ';' ? comma : text.rfind(',');
-    if (last_comma != std::string_view::npos && text[last_comma] == ',') {
-      decimal_mark = shown_decimal_mark(sample_lines(text.substr(text.rfind('\n', last_comma) + 1)), separator);
-    }
+  if (decimal_mark == 0 && separator != ',' && !lines.empty() && lines.back().find('.') == std::string::npos) {
+    // The first rows hold whole numbers only. The file's last comma lies beyond any title.
+    const std::size_t comma = text.find(',') == std::string_view::npos ? 0 : text.rfind(',');
+    if (comma > 0)
+      decimal_mark = shown_decimal_mark(sample_lines(text.substr(text.rfind('\n', comma) + 1), 1), separator);
   }
   return {separator, decimal_mark != 0 ? decimal_mark : '.'};
 }

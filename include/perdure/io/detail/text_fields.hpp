@@ -83,6 +83,8 @@ inline std::optional<double> to_number(std::string_view text, char decimal_mark)
   return typeset_minus ? -value : value;
 }
 
+inline bool is_number_with_either_mark(std::string_view text) { return to_number(text, '.') || to_number(text, ','); }
+
 /// How R, pandas, databases and spreadsheets spell a value that is missing.
 inline bool is_missing_value(std::string_view text) {
   return is_one_of(text, "|na|nan|-nan|n/a|<na>|null|none|?|#n/a|#div/0!|#value!|#num!|#ref!|#name?|#null!|");
@@ -91,6 +93,9 @@ inline bool is_missing_value(std::string_view text) {
 struct text_field {
   std::string_view text;  ///< without padding or the enclosing quotes
   bool quoted = false;
+
+  /// A missing value, or a number with the wrong decimal mark, is a bad number and not text.
+  bool is_text() const { return !text.empty() && !is_number_with_either_mark(text) && !is_missing_value(text); }
 
   std::string unescaped() const {
     std::string plain;
@@ -110,6 +115,9 @@ struct text_field {
 struct text_record {
   const char* start = nullptr;
   std::vector<text_field> fields;
+
+  /// Empty beyond the last.
+  text_field field(std::size_t column) const { return column < fields.size() ? fields[column] : text_field{}; }
 
   /// The number of fields up to the last that is not empty.
   std::size_t filled() const {
@@ -203,7 +211,7 @@ class record_reader {
       if (ends_field(*after)) return quote;
       if (after_backslash && quote[1] != '"') continue;
       if (quote[1] != '"') return nullptr;
-      if (after_backslash && ends_field(quote[2]) && dialect_.separator == ' ') return quote + 1;
+      if (after_backslash && dialect_.separator == ' ' && ends_field(quote[2])) return quote + 1;
       ++quote;
     }
     return nullptr;

@@ -28,7 +28,9 @@ class text_file {
     if (size > 0 && bytes_[size - 1] == '\x1a') --size;  // how DOS marks the end
     text_ = {bytes_.data(), size};
     refuse_binary();
-    if (text_.find('\n') == std::string_view::npos) std::replace(bytes_.data(), bytes_.data() + size, '\r', '\n');
+    if (trimmed(text_.substr(0, text_.find('\n'))).find('\r') != std::string_view::npos) {
+      std::replace(bytes_.data(), bytes_.data() + size, '\r', '\n');  // lines end as on a classic Mac
+    }
     bytes_[size] = '\n';
     text_ = {bytes_.data(), size + 1};
     if (text_.starts_with("\xef\xbb\xbf")) text_.remove_prefix(3);

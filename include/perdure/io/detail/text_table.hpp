@@ -38,7 +38,7 @@ inline double number_at(const text_file& file, const text_record& record, std::s
          "\"; write numbers without grouping their digits, or set `decimal_mark` or `separator`");
   }
   fail(place, ": ", in_quotes(field.text), " is not a number; if the column holds text, `drop` it or make it the ",
-       "`label_column`");
+       "`label_column`", record.start == file.text().data() ? ", and if the row is a header, set `header` to yes" : "");
 }
 
 /// A text file as a table, with the columns chosen.
@@ -46,9 +46,6 @@ class text_table {
  public:
   text_table(const text_file& file, const table_kind& kind, const io::read_options& options)
       : file_(file), job_(options), layout_(find_layout(file, kind, options)) {
-    if (kind.square && layout_.width > 1 && layout_.holds_text[0]) {
-      layout_.index_columns = std::max<std::size_t>(layout_.index_columns, 1);
-    }
     if (!empty()) choice_ = choose_columns(columns(), layout_.index_columns, options);
   }
   text_table(text_file&&, const table_kind&, const io::read_options&) = delete;
@@ -57,6 +54,8 @@ class text_table {
   const table_layout& layout() const { return layout_; }
   const column_choice& choice() const { return choice_; }
   file_columns columns() const { return {file_.name(), layout_.width, layout_.names}; }
+
+  record_reader rows() const { return {layout_.body, file_.dialect(), layout_.rows_start_with_text}; }
 
   /// None if the table has no header.
   std::vector<std::string> chosen_names() const {
@@ -70,8 +69,8 @@ class text_table {
   /// Calls `visit(record)` for each row, which has a field for every column.
   template <class Visit>
   void for_each_row(const Visit& visit) const {
-    record_reader rows = layout_.rows(file_);
-    for (text_record record; rows.next(record);) {
+    record_reader reader = rows();
+    for (text_record record; reader.next(record);) {
       check_width(record);
       visit(record);
     }
@@ -79,15 +78,15 @@ class text_table {
 
   /// "name, line 7" for a row from 0. Reads the table again, so it is for errors only.
   PERDURE_COLD std::string place_of_row(std::size_t row) const {
-    record_reader rows = layout_.rows(file_);
+    record_reader reader = rows();
     text_record record;
-    for (std::size_t passed = 0; passed <= row; ++passed) rows.next(record);
+    for (std::size_t passed = 0; passed <= row; ++passed) reader.next(record);
     return file_.place(record.start);
   }
 
   bool first_row_is_whole_at(std::size_t column) const {
     text_record record;
-    return layout_.rows(file_).next(record) && is_whole_number(record.fields[column].text);
+    return rows().next(record) && is_whole_number(record.fields[column].text);
   }
 
   /// The chosen columns. Pieces of a large file are parsed side by side, each into the rows that its lines could fill.
@@ -147,7 +146,7 @@ class text_table {
 
   void parse(piece& part, double* values, double largest) const {
     const std::size_t width = choice_.values.size();
-    const bool all_numbers = std::count(layout_.holds_text.begin(), layout_.holds_text.end(), true) == 0;
+
     const bool in_place = choice_.takes_all_in_order(layout_.width);
     record_reader reader(part.text, file_.dialect(), layout_.rows_start_with_text);
     std::vector<double> line(layout_.width);
@@ -156,7 +155,7 @@ class text_table {
     for (double* row = values + part.first_row * width;; row += width, ++rows) {
       const record_reader before = reader;
       const bool has_room = rows < part.rows;
-      if (all_numbers && has_room &&
+      if (!layout_.has_text_columns && has_room &&
           reader.next_plain_numbers(in_place ? row : line.data(), line.size(), largest) == line.size()) {
         for (std::size_t k = 0; !in_place && k < width; ++k) row[k] = line[choice_.values[k]];
         continue;

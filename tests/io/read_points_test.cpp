@@ -1,0 +1,191 @@
+#include <cstddef>
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include "io/io_testing.hpp"
+
+namespace read_points_tests {
+
+using namespace perdure;
+using namespace testing;
+using namespace std::string_literals;
+
+std::string repeated_rows(const std::string& row, int count, bool numbered = false) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += (numbered ? std::to_string(i) + ',' : "") + row + '\n';
+  return text;
+}
+
+std::string notes_on(const std::string& text) {
+  std::string notes;
+  points_in(text, {.on_note = [&](const std::string& note) { notes += note; }});
+  return notes;
+}
+
+TEST_CASE("a header and the leftovers of spreadsheets are not points") {
+  for (const char* text : {"x,y\n0,0\n3,4\n", "0,0,\r\n3,4,\r\n\r\n",
+                           "\xef\xbb\xbf"
+                           "0,0\n3e0, +4.0E0"}) {
+    CHECK(points_in(text) == number_rows{{0, 0}, {3, 4}});
+  }
+}
+
+TEST_CASE("a table reads the same however a program wrote it") {
+  for (const char* text : {
+           "0.5,-2\n3,4.25",
+           "0.5, -2\n3 ,\t4.25\n",
+           "0.5\t-2\n3\t4.25\n",
+           "0,5\t-2\n3\t4,25\n",
+           "0,5 -2,0\n3,0 4,25\n",
+           "0,5;-2\n3;4,25\n",
+           "0.5;-2\n3;4.25\n",
+           "0.5|-2\n3|4.25\n",
+           "sep=;\nx;y\n0,5;-2\n3;4,25\n",
+           "\"0,5\",-2\n3,\"4,25\"\n",
+           "\"0.5\",\"-2\"\n\"3\",\"4.25\"\n",
+           "0.5,\xe2\x88\x92"
+           "2\n3\xc2\xa0,4.25\n\x1a",
+           "0.5 -2\r3 4.25\r",
+           "   5.0000000e-01  -2.0000000e+00\n   3.0000000e+00   4.2500000e+00\n",  // MATLAB's save -ascii
+           "# x y\n5.0e-01 -2.0e+00\n% pause\n\n3.0e+00 4.25e+00\n",
+           "Run 7, spring\nTwo points\n\nx,y\n,\n0.5,-2\n,\n3,4.25\n",
+           "Title,,\n,,\n,x,y\n,0.5,-2\n,3,4.25\n",
+           "x,y\nm,m\n0.5,-2\n3,4.25\n",
+           ",0.5,-2\n,3,4.25\n",
+           ",0,1\n0,0.5,-2.0\n1,3.0,4.25\n",  // pandas
+           ",x,y\n7,0.5,-2.0\n3,3.0,4.25\n",
+           "index,0,1\n0,0.5,-2.0\n1,3.0,4.25\n",
+           ",Unnamed: 0,x,y\n0,0,0.5,-2.0\n1,1,3.0,4.25\n",
+           "     0     1\n0  0.5 -2.00\n1  3.0  4.25\n",
+           "\"\",\"V1\",\"V2\"\n\"1\",0.5,-2\n\"2\",3,4.25\n",  // R
+           "\"\";\"V1\";\"V2\"\n\"a\";0,5;-2\n\"b\";3;4,25\n",
+           "\"V1\" \"V2\"\n\"a \\\"b\\\"\" 0.5 -2\n\"c\" 3 4.25\n",
+           "V1\tV2\n1\t0.5\t-2\n2\t3\t4.25\n",
+           "\"1\",\"2\"\n0.5,-2\n3,4.25\n",
+           ",x,y\n\"two\nlines, \"\"quoted\"\"\",0.5,-2\nz,3,4.25\n",
+       }) {
+    CAPTURE(text);
+    CHECK(points_in(text) == number_rows{{0.5, -2}, {3, 4.25}});
+  }
+}
+
+TEST_CASE("a row name may start with the mark of a comment") {
+  CHECK(points_in(",x\n#first,1\nb,2\n# remark\n#tag,3\nd,4\n") == number_rows{{1}, {2}, {3}, {4}});
+}
+
+TEST_CASE("UTF-16 is read in both byte orders") {
+  std::string little = "\xff\xfe";
+  std::string big = "\xfe\xff";
+  for (const char c : "x\ty\r\n1\t2\r\n"s) {
+    little += {c, '\0'};
+    big += {'\0', c};
+  }
+  CHECK(points_in(little) == number_rows{{1, 2}});
+  CHECK(points_in(big) == number_rows{{1, 2}});
+  CHECK(points_fail_with(little + "\x01\xd8", {"UTF-16"}));
+}
+
+TEST_CASE("a fault in a table is reported with its place") {
+  CHECK(points_fail_with("0,0\n3\n6,8\n", {"f, line 2", "1 field"}));
+  CHECK(points_fail_with("0,0\n3\n", {"line 2"}));
+  CHECK(points_fail_with("0,0\n3,4,5\n", {"line 2", "3 fields"}));
+  CHECK(points_fail_with("x,y\n3\n6,8\n7,9\n", {"line 2"}));
+  CHECK(points_fail_with("0,,1\n3,4,1\n", {"line 1, field 2", "empty"}));
+  CHECK(points_fail_with("5,1,\n3,4,1\n", {"line 1, field 3", "empty"}));
+  CHECK(points_fail_with(",0.5,1\n3,4,1\n", {"line 1, field 1", "empty"}));
+  CHECK(points_fail_with("0,abc\n3,4\n", {"line 1, field 2", "\"abc\""}));
+  CHECK(points_fail_with("NA,NA\n3,4\n", {"line 1, field 1", "missing"}));
+  CHECK(points_fail_with("# note\n\n0,0\n3,NaN\n3,4\n", {"line 4, field 2", "missing"}));
+  CHECK(points_fail_with("0,0\n#N/A,1\n3,4\n", {"line 2, field 1", "missing"}));
+  CHECK(points_fail_with("0,0\n3,1e999\n", {"line 2, field 2", "not finite"}));
+  CHECK(points_fail_with("name,x\nann,1\nbob,2\n", {"line 2, field 1", "drop", "label_column"}));
+  CHECK(points_fail_with("x\n0.5\n\"\"\n2.5\n", {"line 3", "empty"}));
+  CHECK(points_fail_with("\"1,200\",2\n3,4.5\n", {"line 1, field 1", "grouping"}));
+  CHECK(points_fail_with("1,2\n3,\x1b[2J\n", {"\"?[2J\""}));
+  CHECK(points_fail_with("\n# nothing\n", {"no points"}));
+  CHECK(points_fail_with("PK\3\4", {".npz"}));
+  CHECK(points_fail_with("1\0002\000"s, {"neither"}));
+}
+
+TEST_CASE("a decimal comma is found after rows of whole numbers") {
+  CHECK(points_in(repeated_rows("5;6", 100) + "1,5;2\n").back() == std::vector<double>{1.5, 2});
+}
+
+TEST_CASE("one column with decimal commas is not taken for two") {
+  for (const char* text : {"height\n1,5\n2,25\n", "1,5\n2,05\n"}) {
+    CHECK(points_fail_with(text, {"decimal commas", "separator"}));
+    CHECK(points_in(text, {.separator = ';'})[0] == std::vector<double>{1.5});
+    CHECK(points_in(text, {.separator = ','})[0] == std::vector<double>{1, 5});
+  }
+}
+
+TEST_CASE("the header 0, 1, 2 is never silently data") {
+  CHECK(points_in("0,1,2\n0.5,1.0,2.0\n").size() == 1);
+  CHECK(points_in("0,1,2,3,4\n" + repeated_rows("7,7,7,7,7", 20)).size() == 20);
+  CHECK(points_in("0,1,2\n1,0,2\n2,2,0\n").size() == 3);
+  CHECK(notes_on("0,1,2\n1,0,2\n2,2,0\n").find("taken as data") != std::string::npos);
+  for (const std::string& doubtful :
+       {"0,1\n" + repeated_rows("0.5,0.25", 20), "0,1,2\n" + repeated_rows("7,7,7", 20)}) {
+    CHECK(points_fail_with(doubtful, {"line 1", "pandas", "header"}));
+    CHECK(points_in(doubtful, {.header = true}).size() == 20);
+    CHECK(points_in(doubtful, {.header = false}).size() == 21);
+  }
+}
+
+TEST_CASE("an index column is never silently data") {
+  const std::string indexed = repeated_rows("0.5,2.5", 20, true);
+  CHECK(points_fail_with(indexed, {"column 1", "counts the rows", "drop"}));
+  CHECK(points_in(indexed, {.drop = {"1"}})[3] == std::vector<double>{0.5, 2.5});
+  CHECK(points_in(indexed, {.columns = {"1-"}})[3] == std::vector<double>{3, 0.5, 2.5});
+  CHECK(notes_on("0,5\n1,7\n2,4\n").find("counts the rows") != std::string::npos);
+  CHECK(notes_on("x,ID\n5,17\n7,3\n").find("left out as an index") != std::string::npos);
+  CHECK(notes_on("Report\nx,y\n5,17\n7,3\n").find("skipped as a title") != std::string::npos);
+  CHECK(notes_on("x,y\n5,17\n7,3\n").empty());
+}
+
+TEST_CASE("columns are chosen by name, number or range") {
+  const std::string text = "a,b,kind,c,remark\n1,2,cat,3,\n4,5,\"dog, old\",6,fine\n7,8,cat,9,\n";
+  CHECK(points_in(text, {.columns = {"c", "1-2"}})[1] == std::vector<double>{6, 4, 5});
+  const io::table table = io::read_table(file_of(text), {.drop = {"b", "5"}, .label_column = "kind"});
+  CHECK(rows_of(table.values) == number_rows{{1, 3}, {4, 6}, {7, 9}});
+  CHECK(table.column_names == std::vector<std::string>{"a", "c"});
+  CHECK(table.labels.classes == std::vector<vertex>{0, 1, 0});
+  CHECK(table.labels.names == std::vector<std::string>{"cat", "dog, old"});
+  CHECK(points_in("# u,v\n1,2\n", {.columns = {"v"}}) == number_rows{{2}});
+  CHECK(points_in("land,2019,2020\nPeru,5,6\nChad,7,8\n", {.drop = {"land"}}) == number_rows{{5, 6}, {7, 8}});
+  CHECK(points_in("5,6\n", {.drop = {"name"}, .label_column = "kind", .skip_absent_names = true}) ==
+        number_rows{{5, 6}});
+  CHECK(points_fail_with(text, {"no column \"d\"", "\"kind\""}, {.columns = {"d"}}));
+  CHECK(points_fail_with(text, {"no column \"4-6\""}, {.columns = {"4-6"}}));
+  CHECK(points_fail_with(text, {"no column is left"}, {.drop = {"1-"}}));
+  CHECK(points_fail_with("a,a\n1,2\n", {"several columns"}, {.columns = {"a"}}));
+}
+
+TEST_CASE("a large table is read exactly, in pieces and on any number of threads") {
+  random_stream random(1);
+  number_rows expected;
+  std::string text;
+  std::size_t lines = 0;
+  for (; text.size() < 700'000; ++lines) {
+    if (random.below(50) == 0) {
+      text += random.below(2) == 0 ? "\n" : "# remark\n";
+      continue;
+    }
+    expected.push_back({random.normal(), random.normal() * 1e-200, random.normal() * 1e200});
+    for (const double value : expected.back()) {
+      char digits[40];
+      std::snprintf(digits, sizeof digits, random.below(20) == 0 ? " %+.17g ," : "%.17g,", value);
+      text += digits;
+    }
+    text.back() = '\n';
+  }
+  for (const unsigned threads : {1U, 3U}) {
+    CHECK((points_in(text, {.threads = threads}) == expected));
+    CHECK(points_fail_with(text + "1,x,3\n" + text + "1\n", {"line " + std::to_string(lines + 1) + ","},
+                           {.threads = threads}));
+  }
+  CHECK_THROWS_AS(points_in(text, {.memory_budget = 1000}), over_budget);
+}
+
+}  // namespace read_points_tests
