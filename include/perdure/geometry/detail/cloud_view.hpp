@@ -56,15 +56,9 @@ cloud_view<Real> view_of(Cloud&& cloud) {
   if (count > 0 && dimension == 0) fail("the ", count, " points have no coordinates; rows are points, columns axes");
   return {count, dimension, [held, dimension](std::size_t first, std::size_t points, Real* out) {
             for (std::size_t point = first; point < first + points; ++point) {
-              const auto at = [&](std::size_t axis) {
-                return static_cast<Real>(traits::coordinate(*held, point, axis));
-              };
-              std::size_t axis = 0;
-              for (; axis + 4 <= dimension; axis += 4) {  // reads before writes, which -O2 turns into vector moves
-                const Real four[] = {at(axis), at(axis + 1), at(axis + 2), at(axis + 3)};
-                out = std::copy_n(four, 4, out);
+              for (std::size_t axis = 0; axis < dimension; ++axis) {
+                *out++ = static_cast<Real>(traits::coordinate(*held, point, axis));
               }
-              for (; axis < dimension; ++axis) *out++ = at(axis);
             }
           }};
 }
