@@ -132,3 +132,13 @@ TEST_CASE("threads, a tight budget and crowds of equal points change nothing") {
     CHECK((result.tree.edges == expected.tree.edges));
   }
 }
+
+TEST_CASE("higher dimensions do not depend on threads or on the order of the rows") {
+  perdure::random_stream random(9);
+  const perdure::row_matrix<double> sphere = testing::normal_cloud(150, 3, random).rowwise().normalized();
+  const auto expected = perdure::rips(sphere, {.max_dimension = 2, .threads = 1});
+  CHECK(expected[2][0].lifetime() > 0.5);
+  CHECK((perdure::rips(sphere, {.max_dimension = 2, .threads = 2}).edges == expected.edges));
+  const auto shuffled = perdure::metric_space(sphere).subset(random.sample(150, 150));
+  CHECK((perdure::rips(shuffled, {.max_dimension = 2, .modulus = 5}).diagrams == expected.diagrams));
+}

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "perdure/geometry/detail/components.hpp"
@@ -25,6 +26,7 @@ class clique_sweep {
         work_(work),
         degrees_(degrees_in(vertices, edges)),
         graph_(degrees_, edges),
+        scanner_(degrees_, books.size()),
         parts_(vertices),
         found_{{}, std::move(books)} {
     for (class_book<Real>& book : found_.books) labels_.emplace_back(labels_.size() + 1, graph_, book);
@@ -32,32 +34,71 @@ class clique_sweep {
 
   static double bytes_for(double vertices, double edges) { return 100 * vertices + 150 * edges; }
 
+  /// While a class is alive in the highest dimension, a second thread scans a block of edges ahead.
   findings<Real> run() && {
-    link_scanner scanner(degrees_, labels_.size());
-    for (edge_rank rank = 0; rank < edges_.size(); ++rank) {
-      const edge<Real>& entering = edges_[rank];
-      if (rank % 1024 == 0) check_in(rank);
-      // The largest simplices can only kill, so they are not looked for while nothing is alive.
-      const std::size_t top = labels_.size();
-      std::size_t largest = found_.books.back().alive() > 0 ? top : top - 1;
-      if (!scanner.scan(entering.first, entering.second, largest)) take({}, rank);
-      for (std::size_t size = 1; size <= top; ++size) {
-        if (size > largest && found_.books.back().alive() > 0) scanner.scan(entering.first, entering.second, ++largest);
-        const std::span<const vertex> cliques = scanner.critical(size);
-        for (std::size_t at = 0; at < cliques.size(); at += size) take(cliques.subspan(at, size), rank);
+    const bool has_second_thread = work_.workers_for(edges_.size(), 200) > 1;
+    critical_list now, next;
+    for (edge_rank checked = 0; scanned_ < edges_.size();) {
+      if (scanned_ >= checked) {
+        check_in();
+        checked = scanned_ + block_size;
       }
-      scanner.add(entering.first, entering.second);
+      if (has_second_thread && is_top_alive()) {
+        job().for_each({}, 2, 2, [&](std::size_t task, unsigned) {
+          if (task == 0) return take_all(now);
+          for (edge_rank i = 0; i < block_size && scanned_ < edges_.size(); ++i) scan_next(true, next);
+        });
+        now.swap(next);
+      } else {
+        take_all(now);
+        scan_next(is_top_alive(), now);
+      }
     }
+    take_all(now);
     return std::move(found_);
   }
 
  private:
+  static constexpr edge_rank block_size = 1024;
+
+  /// For each critical simplex: its edge's rank, the size of its clique, and the clique.
+  using critical_list = std::vector<std::uint32_t>;
+
+  bool is_top_alive() const { return found_.books.back().alive() > 0; }
+
+  /// The largest simplices can only kill, so they are not looked for unless something may be alive.
+  void scan_next(bool may_be_alive, critical_list& found) {
+    const std::size_t top = labels_.size();
+    const edge<Real>& entering = edges_[scanned_];
+    const auto record = [&](std::span<const vertex> clique) {
+      found.push_back(scanned_);
+      found.push_back(static_cast<std::uint32_t>(clique.size()));
+      for (const vertex member : clique) found.push_back(member);
+    };
+    if (!scanner_.scan(entering.first, entering.second, may_be_alive ? top : top - 1)) record({});
+    if (!may_be_alive && !scanner_.critical(top - 1).empty()) scanner_.scan(entering.first, entering.second, top);
+    for (std::size_t size = 1; size <= top; ++size) {
+      const std::span<const vertex> cliques = scanner_.critical(size);
+      for (std::size_t at = 0; at < cliques.size(); at += size) record(cliques.subspan(at, size));
+    }
+    scanner_.add(entering.first, entering.second);
+    ++scanned_;
+  }
+
+  void take_all(critical_list& list) {
+    for (auto at = list.begin(); at != list.end(); at += 2 + at[1]) take({at + 2, at[1]}, at[0]);
+    list.clear();
+  }
+
   void take(std::span<const vertex> clique, edge_rank rank) {
     const edge<Real>& entering = edges_[rank];
-    simplex_.assign(clique.begin(), clique.end());
-    simplex_.push_back(entering.first);
-    simplex_.push_back(entering.second);
-    std::sort(simplex_.begin(), simplex_.end());
+    simplex_.clear();
+    const auto insert = [&](vertex corner) {
+      simplex_.insert(std::lower_bound(simplex_.begin(), simplex_.end(), corner), corner);
+    };
+    std::for_each(clique.begin(), clique.end(), insert);
+    insert(entering.first);
+    insert(entering.second);
     const std::size_t dimension = clique.size() + 1;
     if (dimension == 1) {
       if (parts_.join(entering.first, entering.second)) return found_.tree.push_back(entering);
@@ -67,8 +108,8 @@ class clique_sweep {
     if (dimension <= labels_.size()) labels_[dimension - 1].give_birth(simplex_, entering, rank);
   }
 
-  void check_in(edge_rank rank) const {
-    work_.report("sweeping simplices", rank / static_cast<double>(edges_.size()));
+  void check_in() const {
+    work_.report("sweeping simplices", scanned_ / static_cast<double>(edges_.size()));
     double bytes = bytes_for(static_cast<double>(degrees_.size()), static_cast<double>(edges_.size()));
     for (const simplex_labels<Real>& labels : labels_) bytes += labels.bytes();
     work_.require_memory(bytes, "persistence in these dimensions", shorter_edges);
@@ -78,7 +119,9 @@ class clique_sweep {
   const job& work_;
   std::vector<vertex> degrees_;
   ranked_graph graph_;
-  components parts_;
+  alignas(64) link_scanner scanner_;  // apart from what the other thread writes
+  edge_rank scanned_ = 0;
+  alignas(64) components parts_;
   findings<Real> found_;
   std::vector<simplex_labels<Real>> labels_;  // for dimensions 1, 2, ...
   std::vector<vertex> simplex_;

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <tuple>
 #include <utility>
 #include <vector>
 
-#include "perdure/geometry/distance_source.hpp"
+#include "perdure/geometry/sparse_edges.hpp"
 #include "perdure/persistence/detail/class_book.hpp"
 #include "perdure/support/random.hpp"
 
@@ -24,48 +23,36 @@ class cycle_finder {
   cycle_finder(const distance_source<Real>& source, const findings<Real>& found)
       : source_(source),
         book_(found.books[0]),
-        steps_(source.size()),
+        lonely_(lonely_edges(source.size(), found)),
         prints_(book_.lives().size()),
-        reached_(source.size()) {
-    const auto add = [&](const edge<Real>& item, class_id loop) {
-      steps_[item.first].push_back({item, loop});
-      steps_[item.second].push_back({item, loop});
-    };
-    for (const edge<Real>& item : found.tree) add(item, no_class);
-    for (class_id loop = 0; loop < book_.lives().size(); ++loop) add(book_.lives()[loop].birth, loop);
+        marks_(source.size()) {
+    root_the_tree();
   }
 
   /// The edges of the cycle in order along it, the birth edge first. Rarely it is several closed paths, one after
   /// another.
   std::vector<edge<Real>> operator()(class_id loop) {
-    const auto [birth, death] = book_.lives()[loop];
-    ++round_;
-    death_ = death;
-    const bool dies = book_.lives()[loop].has_ended();
+    const edge<Real>& birth = book_.lives()[loop].birth;
     std::vector<edge<Real>> cycle;
-    if (const auto path = shortest_path(birth, dies ? rule::dies_in_time : rule::any_path, loop); !path.empty()) {
-      add_tightened(path, birth, cycle);
+    if (auto path = search_path(loop); !path.empty()) {
+      add_tightened(std::move(path), birth, cycle);
     } else {
       // Each class is the cycle that its birth edge closes in the spanning tree, and these summed to zero.
       const std::vector<class_id>& relation = book_.relation(loop);
       for (auto part = relation.rbegin(); part != relation.rend(); ++part) {
-        add_tightened(shortest_path(book_.lives()[*part].birth, rule::in_tree, *part), birth, cycle);
+        add_tightened(path_in_tree(book_.lives()[*part].birth), birth, cycle);
       }
     }
     return without_repeats(cycle);
   }
 
  private:
-  static constexpr class_id no_class = ~class_id{0};
   static constexpr std::uint32_t no_visit = ~0U;
-  static constexpr std::uint32_t sums_per_point = 6;  // bounds the search; the tree's cycles are the way out
 
-  enum class rule { any_path, in_tree, dies_in_time };
-
-  struct step {
-    edge<Real> along;
-    class_id loop;
-  };
+  // These bound the search. Where it gives up, the tree's cycles are the way out.
+  static constexpr std::uint32_t sums_per_point = 8;
+  static constexpr std::size_t steps_to_spare = 20'000;
+  static constexpr std::size_t steps_per_step_to_meet = 32;
 
   struct fingerprint {
     std::uint64_t bits = 0;
@@ -74,13 +61,62 @@ class cycle_finder {
 
   /// A point, reached from one end of the birth edge with some sum.
   struct visit {
-    double distance;
     std::uint64_t sum;
     vertex point;
     std::uint32_t side;
     std::uint32_t from;
     std::uint32_t same_point;  // the visit to this point before
   };
+
+  struct point_mark {
+    std::uint32_t last_visit = no_visit;
+    std::uint32_t visits[2] = {0, 0};
+    vertex parent = no_vertex;
+    vertex depth = 0;
+  };
+
+  /// In place of its length each edge has its *turn*: 2k + 1 for the birth of class k, and 2k for an edge of the tree
+  /// between the births of classes k - 1 and k.
+  static adjacency<std::uint32_t> lonely_edges(std::size_t points, const findings<Real>& found) {
+    const auto& lives = found.books[0].lives();
+    std::vector<edge<std::uint32_t>> edges;
+    auto joining = found.tree.begin();
+    for (class_id loop = 0; loop < lives.size(); ++loop) {
+      for (; joining != found.tree.end() && *joining < lives[loop].birth; ++joining) {
+        edges.push_back({joining->first, joining->second, 2 * loop});
+      }
+      edges.push_back({lives[loop].birth.first, lives[loop].birth.second, 2 * loop + 1});
+    }
+    return {points, edges};
+  }
+
+  void root_the_tree() {
+    std::vector<vertex> pending;
+    for (vertex root = 0; root < marks_.size(); ++root) {
+      if (marks_[root].parent == no_vertex) pending.push_back(marks_[root].parent = root);
+      while (!pending.empty()) {
+        const vertex point = pending.back();
+        pending.pop_back();
+        for (const auto& [other, turn] : lonely_[point]) {
+          if (turn % 2 == 1 || marks_[other].parent != no_vertex) continue;
+          marks_[other].parent = point;
+          marks_[other].depth = marks_[point].depth + 1;
+          pending.push_back(other);
+        }
+      }
+    }
+  }
+
+  /// Like every path here, it runs from the edge's second end round to its first.
+  std::vector<vertex> path_in_tree(const edge<Real>& closing) const {
+    std::vector<vertex> up{closing.second}, down{closing.first};
+    while (up.back() != down.back()) {
+      std::vector<vertex>& deeper = marks_[up.back()].depth > marks_[down.back()].depth ? up : down;
+      deeper.push_back(vertex{marks_[deeper.back()].parent});
+    }
+    for (auto point = down.rbegin() + 1; point != down.rend(); ++point) up.push_back(*point);
+    return up;
+  }
 
   /// A class's fingerprint just after `death_`: random if it is alive then, and otherwise that of what replaced it.
   std::uint64_t print_of(class_id loop) {
@@ -104,59 +140,56 @@ class cycle_finder {
     return prints_[loop].bits;
   }
 
-  /// Dijkstra's search from both ends of `birth` at once, over pairs of a point and a sum. Returns the points from its
-  /// second end round to its first, or none.
-  std::vector<vertex> shortest_path(const edge<Real>& birth, rule wanted, class_id loop) {
-    const bool tracks_sums = wanted == rule::dies_in_time;
-    const auto is_farther = [](const visit& a, const visit& b) {
-      return a.distance != b.distance ? a.distance > b.distance : std::tie(a.from, a.point) > std::tie(b.from, b.point);
-    };
-    for (const visit& old : visits_) reached_[old.point] = {};
+  /// Searches breadth first from both ends of the birth edge, over pairs of a point and a sum, until the two sides meet
+  /// with equal sums. For a loop that never dies, any path will do. Returns no path if it gives up.
+  std::vector<vertex> search_path(class_id loop) {
+    const auto& life = book_.lives()[loop];
+    ++round_;
+    death_ = life.death;
+    const auto print = [&](std::uint32_t turn) { return life.has_ended() && turn % 2 == 1 ? print_of(turn / 2) : 0; };
+    for (const visit& old : visits_)
+      marks_[old.point] = {no_visit, {0, 0}, marks_[old.point].parent, marks_[old.point].depth};
     visits_.clear();
-    std::vector<visit> frontier{{0, 0, birth.second, 0, no_visit, no_visit},
-                                {0, tracks_sums ? print_of(loop) : 0, birth.first, 1, no_visit, no_visit}};
-    while (!frontier.empty()) {
-      std::pop_heap(frontier.begin(), frontier.end(), is_farther);
-      visit here = frontier.back();
-      frontier.pop_back();
-      const std::uint32_t met = visit_with(here.point, here.sum);
-      if (met != no_visit && visits_[met].side != here.side) return path_through(here, visits_[met]);
-      if (met != no_visit || reached_[here.point].count[here.side] == sums_per_point) continue;
-      const auto index = static_cast<std::uint32_t>(visits_.size());
-      here.same_point = std::exchange(reached_[here.point].last, index);
-      ++reached_[here.point].count[here.side];
-      visits_.push_back(here);
-      for (const auto& [along, crossed] : steps_[here.point]) {
-        const bool is_allowed = crossed == no_class ? along < birth : wanted != rule::in_tree && crossed < loop;
-        if (!is_allowed) continue;
-        const std::uint64_t sum = here.sum ^ (tracks_sums && crossed != no_class ? print_of(crossed) : 0);
-        frontier.push_back(
-            {here.distance + along.length, sum, other_end(along, here.point), here.side, index, no_visit});
-        std::push_heap(frontier.begin(), frontier.end(), is_farther);
+    record({0, life.birth.second, 0, no_visit, no_visit});
+    record({print(2 * loop + 1), life.birth.first, 1, no_visit, no_visit});
+    std::size_t steps = 0, allowed = ~std::size_t{0};
+    for (std::uint32_t index = 0; index < visits_.size() && steps < allowed; ++index) {
+      const visit here = visits_[index];
+      for (const auto& [point, turn] : lonely_[here.point]) {
+        if (turn > 2 * loop) break;
+        ++steps;
+        const point_mark& mark = marks_[point];
+        if (mark.visits[1 - here.side] > 0)
+          allowed = std::min(allowed, steps_to_spare + steps_per_step_to_meet * steps);
+        const visit next{here.sum ^ print(turn), point, here.side, index, mark.last_visit};
+        std::uint32_t met = mark.last_visit;
+        while (met != no_visit && visits_[met].sum != next.sum) met = visits_[met].same_point;
+        if (met != no_visit && visits_[met].side != here.side) return path_through(next, visits_[met]);
+        if (met == no_visit && mark.visits[here.side] < sums_per_point) record(next);
       }
     }
     return {};
   }
 
-  std::uint32_t visit_with(vertex point, std::uint64_t sum) const {
-    std::uint32_t at = reached_[point].last;
-    while (at != no_visit && visits_[at].sum != sum) at = visits_[at].same_point;
-    return at;
+  void record(const visit& arrival) {
+    marks_[arrival.point].last_visit = static_cast<std::uint32_t>(visits_.size());
+    ++marks_[arrival.point].visits[arrival.side];
+    visits_.push_back(arrival);
   }
 
   std::vector<vertex> path_through(const visit& one, const visit& other) const {
     std::vector<vertex> path{one.point};
-    for (const visit* half : {&one, &other}) {
+    for (const visit* half : {one.side == 0 ? &one : &other, one.side == 0 ? &other : &one}) {
       std::reverse(path.begin(), path.end());
       for (std::uint32_t at = half->from; at != no_visit; at = visits_[at].from) path.push_back(visits_[at].point);
     }
-    if (one.side == 1) std::reverse(path.begin(), path.end());
     return path;
   }
 
+  edge<Real> edge_of(vertex a, vertex b) const { return edge_between(a, b, source_.between(a, b)); }
+
   /// Cuts the corners of a path across triangles from before `birth`, which keeps its class, and appends it, closed.
   void add_tightened(std::vector<vertex> path, const edge<Real>& birth, std::vector<edge<Real>>& cycle) const {
-    const auto edge_of = [&](vertex a, vertex b) { return edge_between(a, b, source_.between(a, b)); };
     for (std::size_t before = 0; before != path.size();) {
       before = path.size();
       std::size_t kept = 1;
@@ -172,34 +205,28 @@ class cycle_finder {
   }
 
   /// Over Z/2, an edge that is walked twice is not there.
-  static std::vector<edge<Real>> without_repeats(std::vector<edge<Real>> walk) {
-    std::vector<edge<Real>> sorted = walk;
-    std::sort(sorted.begin(), sorted.end());
-    std::vector<bool> is_written(sorted.size());
-    std::erase_if(walk, [&](const edge<Real>& item) {
+  std::vector<edge<Real>> without_repeats(const std::vector<edge<Real>>& walk) {
+    std::vector<edge<Real>> sorted = walk, cycle;
+    sorter_(sorted);
+    std::vector<std::uint8_t> is_written(sorted.size());
+    for (const edge<Real>& item : walk) {
       const auto [begin, end] = std::equal_range(sorted.begin(), sorted.end(), item);
-      const auto first = static_cast<std::size_t>(begin - sorted.begin());
-      const bool is_dropped = (end - begin) % 2 == 0 || is_written[first];
-      is_written[first] = true;
-      return is_dropped;
-    });
-    return walk;
+      const bool is_first = std::exchange(is_written[static_cast<std::size_t>(begin - sorted.begin())], 1) == 0;
+      if (is_first && (end - begin) % 2 == 1) cycle.push_back(item);
+    }
+    return cycle;
   }
-
-  struct point_visits {
-    std::uint32_t last = no_visit;
-    std::uint32_t count[2] = {0, 0};
-  };
 
   const distance_source<Real>& source_;
   const class_book<Real>& book_;
-  std::vector<std::vector<step>> steps_;
+  adjacency<std::uint32_t> lonely_;
   std::vector<fingerprint> prints_;
   std::vector<class_id> unprinted_;
   std::size_t round_ = 0;
   edge<Real> death_;
-  std::vector<point_visits> reached_;
+  std::vector<point_mark> marks_;
   std::vector<visit> visits_;
+  edge_sorter<Real> sorter_;
 };
 
 }  // namespace perdure::detail
