@@ -37,6 +37,9 @@ namespace perdure::io {
 /// What the readers read: a path, "-" for standard input, or bytes in memory.
 class input_file {
  public:
+  /// Zeros that follow the bytes in memory, so that text can be scanned in whole blocks.
+  static constexpr std::size_t padding = 128;
+
   input_file(const std::filesystem::path& path) : name_(path == "-" ? "standard input" : path.string()) {
     file_.reset(path == "-" ? stdin : std::fopen(name_.c_str(), "rb"));
     if (!file_) detail::fail(name_, ": cannot be opened: ", detail::last_system_error());
@@ -53,7 +56,7 @@ class input_file {
     input_file input;
     input.name_ = std::move(name);
     input.size_ = bytes.size();
-    input.held_ = detail::buffer<char>(bytes.size() + 1);
+    input.held_ = detail::buffer<char>(bytes.size() + padding, 0);
     std::copy(bytes.begin(), bytes.end(), input.held_.data());
     return input;
   }
@@ -92,7 +95,7 @@ class input_file {
     if (!size_) hold(std::size_t{1} << 16, job);
   }
 
-  /// Every byte, followed by at least one spare byte; `size` tells how many. Nothing can be read afterwards.
+  /// Every byte, and then the padding; `size` tells how many. Nothing can be read afterwards.
   detail::buffer<char> take_contents(const detail::job& job) {
     seek(0);
     if (file_) hold(static_cast<std::size_t>(size_.value_or(0)) + 1, job);
@@ -105,13 +108,15 @@ class input_file {
 
   void hold(std::size_t capacity, const detail::job& job) {
     std::size_t size = 0;
-    for (; size == held_.size(); capacity *= 2) {
+    for (bool is_full = true; is_full; capacity *= 2) {
       job.require_memory(static_cast<double>(capacity + size), "reading " + name_, "use fewer rows");
-      detail::buffer<char> larger(capacity);
+      detail::buffer<char> larger(capacity + padding);
       std::copy_n(held_.data(), size, larger.data());
       held_ = std::move(larger);
       size += read(held_.data() + size, capacity - size);
+      is_full = size == capacity;
     }
+    std::fill_n(held_.data() + size, padding, 0);
     file_.reset();
     size_ = size;
     position_ = 0;

@@ -75,23 +75,26 @@ inline ragged_rows read_ragged_rows(const text_file& file, const job& job) {
   // Room for the most numbers that the text could hold. Pages that are never written cost nothing.
   ragged_rows rows{buffer<double>(file.text().size() / 2 + 1), {}};
   job.require_memory(2 * static_cast<double>(file.text().size()), "reading " + file.name(), "use fewer points");
-  record_reader reader(file.text(), file.dialect(), false);
+  const char* const end = file.text().data() + file.text().size();
   text_record record;
-  for (std::size_t count = 0;; rows.ends.push_back(count)) {
+  std::size_t count = 0;
+  for (const char* at = file.text().data(); at != end;) {
     const std::size_t start = count;
-    while (count == start) {
-      count += reader.next_plain_numbers(rows.values.data() + count, rows.values.size() - count, infinity_allowed);
-      if (count > start) break;
-      if (!reader.next(record)) return rows;
-      const auto is_filled = [](const text_field& field) { return !field.text.empty(); };
-      const auto first = std::find_if(record.fields.begin(), record.fields.end(), is_filled);
-      if (first == record.fields.end()) continue;
-      if (count == 0 && first->is_text()) continue;  // a title
-      for (auto column = static_cast<std::size_t>(first - record.fields.begin()); column < record.filled(); ++column) {
+    count += read_plain_numbers(at, file.dialect(), &rows.values[count], rows.values.size() - count, infinity_allowed);
+    if (count == start) {
+      record_reader reader({at, end}, file.dialect(), false);
+      if (!reader.next(record)) break;
+      at = reader.position();
+      std::size_t column = 0;
+      while (column < record.fields.size() && record.fields[column].text.empty()) ++column;  // below the diagonal
+      if (count == 0 && record.field(column).is_text()) continue;                       // a title
+      for (const std::size_t last = record.filled(); column < last; ++column) {
         rows.values[count++] = number_at(file, record, column, infinity_allowed);
       }
     }
+    if (count > start) rows.ends.push_back(count);
   }
+  return rows;
 }
 
 inline row_matrix<double> read_text_triangle(const text_file& file, const io::read_options& options) {

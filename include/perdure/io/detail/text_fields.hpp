@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -61,11 +60,11 @@ PERDURE_COLD inline std::string in_quotes(std::string_view text) {
   return '"' + shown + (text.size() > longest ? "...\"" : "\"");
 }
 
-/// Reads the number that starts at `first`. Returns its end, or `first` if there is none.
-PERDURE_INLINE const char* scan_number(const char* first, const char* last, char decimal_mark, double& value) {
+/// Whether all of the text is a number as C writes it.
+PERDURE_INLINE bool convert_number(const char* first, const char* last, char decimal_mark, double& value) {
   const fast_float::parse_options format(fast_float::chars_format::general, decimal_mark);
   const auto [end, failure] = fast_float::from_chars_advanced(first, last, value, format);
-  return failure == std::errc::invalid_argument ? first : end;
+  return failure != std::errc::invalid_argument && end == last;
 }
 
 /// The number that is all of `text`. NaN and infinities are numbers here.
@@ -78,8 +77,7 @@ inline std::optional<double> to_number(std::string_view text, char decimal_mark)
   }
   if (text.empty() || text.back() == ',') return std::nullopt;
   double value = 0;
-  const char* const last = text.data() + text.size();
-  if (scan_number(text.data(), last, decimal_mark, value) != last) return std::nullopt;
+  if (!convert_number(text.data(), text.data() + text.size(), decimal_mark, value)) return std::nullopt;
   return typeset_minus ? -value : value;
 }
 
@@ -151,33 +149,6 @@ class record_reader {
       if (record.filled() > 0 || (record.fields.size() == 1 && record.fields[0].quoted)) return true;
     }
     return false;
-  }
-
-  /// The fast path: passes over the next line if it is nothing but numbers of magnitude up to `largest`, at most
-  /// `capacity` of them, and returns how many it stored. Any other line gives 0, and is left for `next`.
-  std::size_t next_plain_numbers(double* values, std::size_t capacity, double largest) {
-    const char* at = at_;
-    const text_dialect dialect = dialect_;
-    if (at == end_) return 0;
-    for (std::size_t count = 0;;) {
-      while (dialect.is_padding(*at)) ++at;
-      if (*at == '\n') {
-        if (count > 0) at_ = at + 1;
-        return count;
-      }
-      if (count == capacity) return 0;
-      double& value = values[count++];
-      const char* const after = scan_number(at, end_, dialect.decimal_mark, value);
-      if (after == at || !(value <= largest && value >= -largest)) return 0;
-      at = after;
-      if (*at == '\n') continue;
-      if (*at != dialect.separator) {
-        while (dialect.is_padding(*at)) ++at;
-        if (*at == '\n' || (dialect.separator == ' ' && at != after)) continue;
-        if (*at != dialect.separator) return 0;
-      }
-      ++at;
-    }
   }
 
  private:

@@ -75,7 +75,7 @@ class text_file {
       const auto byte = [&](std::size_t offset) { return static_cast<unsigned char>(bytes[2 * i + offset]); };
       units[i] = static_cast<char16_t>(byte(high) << 8 | byte(1 - high));
     }
-    buffer<char> converted(3 * units.size() + 1);
+    buffer<char> converted(3 * units.size() + io::input_file::padding, 0);
     try {
       const char* const end = utf8::utf16to8(units.begin(), units.end(), converted.data());
       bytes_ = std::move(converted);

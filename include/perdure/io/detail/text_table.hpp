@@ -11,6 +11,7 @@
 #include "perdure/geometry/point_cloud.hpp"
 #include "perdure/io/detail/column_choice.hpp"
 #include "perdure/io/detail/fresh_matrix.hpp"
+#include "perdure/io/detail/plain_numbers.hpp"
 #include "perdure/io/detail/table_layout.hpp"
 #include "perdure/io/detail/text_file.hpp"
 #include "perdure/support/job.hpp"
@@ -148,22 +149,24 @@ class text_table {
     const std::size_t width = choice_.values.size();
 
     const bool in_place = choice_.takes_all_in_order(layout_.width);
-    record_reader reader(part.text, file_.dialect(), layout_.rows_start_with_text);
+    const char* const end = part.text.data() + part.text.size();
     std::vector<double> line(layout_.width);
     text_record record;
     std::size_t rows = 0;
-    for (double* row = values + part.first_row * width;; row += width, ++rows) {
-      const record_reader before = reader;
-      const bool has_room = rows < part.rows;
-      if (!layout_.has_text_columns && has_room &&
-          reader.next_plain_numbers(in_place ? row : line.data(), line.size(), largest) == line.size()) {
+    for (const char* at = part.text.data(); at != end; ++rows) {
+      double* const row = values + (part.first_row + rows) * width;
+      const char* next = at;
+      if (!layout_.has_text_columns && rows < part.rows &&
+          read_plain_numbers(next, file_.dialect(), in_place ? row : line.data(), line.size(), largest) == line.size()) {
         for (std::size_t k = 0; !in_place && k < width; ++k) row[k] = line[choice_.values[k]];
+        at = next;
         continue;
       }
-      reader = before;
+      record_reader reader({at, end}, file_.dialect(), layout_.rows_start_with_text);
       if (!reader.next(record)) break;
       check_width(record);
       for (std::size_t k = 0; k < width; ++k) row[k] = number_at(file_, record, choice_.values[k], largest);
+      at = reader.position();
     }
     part.rows = rows;
   }
