@@ -46,7 +46,7 @@ void declare(CLI::App& app, const argument& declared) {
   option->type_name(is_option ? declared.value_name : "")->required(declared.is_required)->group(declared.group);
   if (!declared.is_required) option->default_str(declared.default_text);
   if (declared.repeats && is_option) option->take_all();
-  if (declared.repeats && !is_option) option->expected(1, -1);
+  if (declared.repeats && !is_option) option->expected(1, -1)->allow_extra_args();
 }
 
 }  // namespace

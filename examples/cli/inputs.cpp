@@ -175,9 +175,11 @@ io::read_options input_loader::options_for(const std::string& input, const std::
   return options;
 }
 
-any_points input_loader::points(const std::string& input) const {
+io::table input_loader::table(const std::string& input, bool keep_missing) const {
   if (!is_points(input)) detail::fail(input, ": this command needs the coordinates of points; give a file of them");
-  return load_input(input, options_for(input, {input})).values;
+  io::read_options options = options_for(input, {input});
+  options.keep_missing = keep_missing;
+  return io::read_table(parts_of(input).argument, options);
 }
 
 any_space input_loader::space(const std::string& input) const {

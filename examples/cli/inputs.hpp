@@ -9,12 +9,13 @@
 #include "perdure/geometry/metric.hpp"
 #include "perdure/geometry/metric_space.hpp"
 #include "perdure/io/read_options.hpp"
+#include "perdure/io/table.hpp"
 #include "perdure/persistence/diagram.hpp"
 
 namespace perdure::cli {
 
 /// Floats come from .npy files of float32, doubles from all else. Use these through std::visit.
-using any_points = std::variant<row_matrix<double>, row_matrix<float>>;
+using any_points = io::real_matrix;
 using any_space = std::variant<metric_space<double>, metric_space<float>>;
 using any_spaces = std::variant<std::vector<metric_space<double>>, std::vector<metric_space<float>>>;
 
@@ -38,7 +39,8 @@ class input_loader {
 
   perdure::metric metric() const { return metric_; }
 
-  any_points points(const std::string& input) const;
+  io::table table(const std::string& input, bool keep_missing = false) const;
+  any_points points(const std::string& input) const { return table(input).values; }
   any_space space(const std::string& input) const;
 
   /// In one precision, which is float only if all of them are.

@@ -1,6 +1,11 @@
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -19,34 +24,64 @@ struct persistence_request {
   bool edges = false;
 };
 
-template <class Real>
-json pair_of(const std::optional<edge<Real>>& item) {
-  return item ? json::array({item->first, item->second}) : json();
-}
-
-/// A list of lists, each item of which is `convert(item)`.
-template <class Lists, class Convert>
-json nested_json(const Lists& lists, const Convert& convert) {
-  json outer = json::array();
-  for (const auto& list : lists) {
-    json::array_t inner;
-    inner.reserve(list.size());
-    for (const auto& item : list) inner.push_back(convert(item));
-    outer.push_back(std::move(inner));
+/// JSON as text. A tree of values would take longer to build than a million bars take to find.
+class json_text {
+ public:
+  template <class Lists, class Part>
+  void add_lists(std::string_view key, const Lists& lists, const Part& part_of) {
+    text_ += fmt::format("{}\"{}\":", text_.empty() ? '{' : ',', key);
+    add_list(lists,
+             [&](const auto& list) { add_list(list, [&](const auto& item) { add(std::invoke(part_of, item)); }); });
   }
-  return outer;
-}
+
+  std::string finish() { return std::move(text_ += "}\n"); }
+
+ private:
+  template <class List, class AddItem>
+  void add_list(const List& list, const AddItem& add_item) {
+    text_ += '[';
+    for (const auto& item : list) {
+      if (text_.back() != '[') text_ += ',';
+      add_item(item);
+    }
+    text_ += ']';
+  }
+
+  template <class Number>
+  void add_pair(Number first, Number second) {
+    add_list(std::array{first, second}, [&](Number number) {
+      char digits[32];
+      std::isinf(number) ? text_.append("null")
+                         : text_.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
+    });
+  }
+
+  template <class Real>
+  void add(const bar<Real>& item) {
+    add_pair<double>(item.birth, item.death);
+  }
+
+  template <class Real>
+  void add(const edge<Real>& item) {
+    add_pair(item.first, item.second);
+  }
+
+  template <class Real>
+  void add(const std::optional<edge<Real>>& item) {
+    item ? add(*item) : static_cast<void>(text_ += "null");
+  }
+
+  std::string text_;
+};
 
 template <class Real>
-json persistence_json(const rips_result<Real>& result, const persistence_request& request) {
-  json all;
-  all["diagrams"] = nested_json(result, [](const bar<Real>& item) { return json::array({item.birth, item.death}); });
-  if (request.edges) {
-    all["birth_edges"] = nested_json(result.edges, [](const bar_edges<Real>& ends) { return pair_of(ends.birth); });
-    all["death_edges"] = nested_json(result.edges, [](const bar_edges<Real>& ends) { return pair_of(ends.death); });
-  }
-  if (request.cycles) all["cycles"] = nested_json(result.cycles, pair_of<Real>);
-  return all;
+std::string persistence_json(const rips_result<Real>& result, const persistence_request& request) {
+  json_text all;
+  all.add_lists("diagrams", result, std::identity());
+  if (request.edges) all.add_lists("birth_edges", result.edges, &bar_edges<Real>::birth);
+  if (request.edges) all.add_lists("death_edges", result.edges, &bar_edges<Real>::death);
+  if (request.cycles) all.add_lists("cycles", result.cycles, std::identity());
+  return all.finish();
 }
 
 template <class Real>
@@ -129,7 +164,7 @@ void persistence_command(command_line& line) {
         const auto result = about(input, [&] { return rips(space, options); });
         if (output.is_wanted()) write_bars(result, request, output);
         if (output.is_standard_output()) return;
-        line.wants_json() ? print_json(persistence_json(result, request)) : print_longest_bars(result, request);
+        line.wants_json() ? print(persistence_json(result, request)) : print_longest_bars(result, request);
       },
       inputs.space(input));
 }

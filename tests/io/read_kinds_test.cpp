@@ -114,6 +114,8 @@ TEST_CASE("labels are numbers or text, under an optional header") {
   CHECK(fails_with([] { io::read_labels(file_of("5,cat\n7,dog\n")); }, {"2 columns", "label_column"}));
   CHECK(fails_with([] { io::read_labels(file_of(",y\n0,a\n1,\n2,a\n")); }, {"line 3, field 2", "empty"}));
   CHECK(fails_with([] { io::read_labels(file_of("label\n")); }, {"no labels"}));
+  CHECK(
+      fails_with([] { io::read_labels(file_of(npy_of("|u1", "(0, 4)", "")), {.label_column = "2"}); }, {"no labels"}));
 }
 
 TEST_CASE("a diagram is births and deaths, perhaps after a dimension") {

@@ -1,5 +1,7 @@
+#include <cmath>
 #include <cstddef>
 #include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -106,6 +108,35 @@ TEST_CASE("a fault in a table is reported with its place") {
   CHECK(points_fail_with("\n# nothing\n", {"no points"}));
   CHECK(points_fail_with("PK\3\4", {".npz"}));
   CHECK(points_fail_with("1\0002\000"s, {"neither"}));
+}
+
+TEST_CASE("missing values can be kept") {
+  const number_rows rows = points_in("1,2\nNA,inf\n,nan\n3,4\n", {.keep_missing = true});
+  CHECK((std::isnan(rows[1][0]) && std::isinf(rows[1][1]) && std::isnan(rows[2][0]) && std::isnan(rows[2][1])));
+  CHECK(points_fail_with("1,2\n3,four\n5,6\n", {"line 2"}, {.keep_missing = true}));
+}
+
+TEST_CASE("numbers of every length are rounded as strtod rounds them") {
+  random_stream random(3);
+  const auto digits = [&](std::size_t most) {
+    std::string text(random.below(most + 1), '0');
+    for (char& digit : text) digit = random.below(4) == 0 ? '9' : static_cast<char>('0' + random.below(10));
+    return text;
+  };
+  std::string text;
+  number_rows expected(4000);
+  for (std::vector<double>& row : expected) {
+    for (const char* end : {" ", " \t ", "\r\n"}) {
+      const std::string number = (random.below(2) == 0 ? "-" : "") + digits(8) + (random.below(8) == 0 ? "" : ".") +
+                                 digits(random.below(2) == 0 ? 6 : 16) + (random.below(20) == 0 ? "1e-3" : "7");
+      row.push_back(std::strtod(number.c_str(), nullptr));
+      text += number + end;
+    }
+  }
+  CHECK((points_in(text, {.separator = ' '}) == expected));
+  for (const char* bad : {"1.2.3", "--1", "-", "1-2", "1:2", "1.5x", "0x10", "1 2", "1\1", "1.\xb5"}) {
+    CHECK(points_fail_with("5,6\n7,8\n"s + bad + ",4\n5,6\n7,8\n", {"line 3, field 1"}));
+  }
 }
 
 TEST_CASE("a decimal comma is found after rows of whole numbers") {

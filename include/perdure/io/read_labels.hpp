@@ -14,15 +14,6 @@
 #include "perdure/io/detail/npy_table.hpp"
 #include "perdure/io/detail/text_table.hpp"
 
-namespace perdure::io {
-
-struct labels {
-  std::vector<vertex> classes{};     ///< for each row, its place in `names`
-  std::vector<std::string> names{};  ///< in order of first appearance
-};
-
-}  // namespace perdure::io
-
 namespace perdure::detail {
 
 /// Numbers names in order of first appearance.
@@ -99,6 +90,7 @@ inline io::labels read_npy_labels(io::npy_reader reader, const io::read_options&
     return labels_of_rows(header.item_count(), [&](std::size_t) { return reader.read_string(); });
   }
   const row_matrix<double> values = read_npy_matrix<double>(reader, options);
+  if (values.size() == 0) return {};
   if (values.rows() == 1 && options.label_column.empty()) return labels_from_numbers(reader.name(), values.row(0));
   const file_columns columns{reader.name(), header.item_size(), {}};
   const std::size_t column = the_label_column(columns, choose_columns(columns, 0, options));

@@ -23,6 +23,7 @@ struct read_options {
   std::vector<std::string> drop{};     ///< leave these out
   std::string label_column{};          ///< the column that holds each row's class
   bool skip_absent_names = false;      ///< pass over a name in `drop` or `label_column` that the file lacks
+  bool keep_missing = false;           ///< in points, read an empty cell or NA as NaN, and let NaN and inf pass
   std::optional<bool> header{};        ///< whether the first row of the table names its columns
   char separator = 0;                  ///< between fields; ' ' stands for any run of spaces and tabs
   char decimal_mark = 0;               ///< '.' or ','

@@ -11,16 +11,6 @@
 #include "perdure/io/detail/text_table.hpp"
 #include "perdure/io/read_labels.hpp"
 
-namespace perdure::io {
-
-struct table {
-  real_matrix values{};                     ///< a point in each row
-  std::vector<std::string> column_names{};  ///< one for each column of `values`, or none
-  io::labels labels{};                      ///< from the `label_column`, if one was given
-};
-
-}  // namespace perdure::io
-
 namespace perdure::detail {
 
 inline void require_values(const file_columns& columns, const column_choice& choice) {
@@ -84,13 +74,6 @@ inline table read_table(input_file input, const read_options& options = {}) {
   npy_reader reader(std::move(input));
   return detail::holds_float32(reader.header()) ? detail::read_npy_points<float>(reader, options)
                                                 : detail::read_npy_points<double>(reader, options);
-}
-
-/// The matrix in the precision asked for. There is no copy if it has that precision already.
-template <class Real>
-row_matrix<Real> in_precision(real_matrix values) {
-  if (auto* same = std::get_if<row_matrix<Real>>(&values)) return std::move(*same);
-  return std::visit([](const auto& other) -> row_matrix<Real> { return other.template cast<Real>(); }, values);
 }
 
 /// Points from text or .npy, one in each row.

@@ -2,23 +2,13 @@
 
 // A .npy array as rows and columns.
 
-#include <cmath>
 #include <cstddef>
-#include <string>
-#include <variant>
-#include <vector>
 
 #include "perdure/io/detail/column_choice.hpp"
 #include "perdure/io/detail/fresh_matrix.hpp"
 #include "perdure/io/npy_reader.hpp"
 #include "perdure/io/read_options.hpp"
-
-namespace perdure::io {
-
-/// Floats from a .npy file of float32, doubles from anything else.
-using real_matrix = std::variant<row_matrix<double>, row_matrix<float>>;
-
-}  // namespace perdure::io
+#include "perdure/io/table.hpp"
 
 namespace perdure::detail {
 

@@ -33,7 +33,8 @@ PERDURE_INLINE std::uint64_t word_at(const void* bytes) {
 PERDURE_INLINE std::uint64_t field_ends(const char* text, char separator) {
   std::array<unsigned char, 64> flags;  // a fixed length makes the loop a vector loop, even at -O2
   for (std::size_t i = 0; i < flags.size(); ++i) {
-    flags[i] = static_cast<unsigned char>((static_cast<unsigned char>(text[i]) <= ' ' ? 1 : 0) | (text[i] == separator ? 1 : 0));
+    flags[i] = static_cast<unsigned char>((static_cast<unsigned char>(text[i]) <= ' ' ? 1 : 0) |
+                                          (text[i] == separator ? 1 : 0));
   }
   constexpr std::uint64_t gather_flags = 0x0102040810204080;  // moves the low bit of each byte into the top byte
   std::uint64_t ends = 0;
@@ -67,7 +68,9 @@ PERDURE_INLINE bool convert_short_decimal(const char* text, std::size_t length, 
     for (std::size_t i = 0; i < 16; ++i) bytes[i] = 0xff;
     return bytes;
   }();
-  const auto first_bytes = [](std::size_t count, std::size_t word) { return word_at(&ones_then_zeros[16 - count + 8 * word]); };
+  const auto first_bytes = [](std::size_t count, std::size_t word) {
+    return word_at(&ones_then_zeros[16 - count + 8 * word]);
+  };
 
   if (length > 16) return false;
   const std::size_t whole = lowest_bit(non_digits(digits_at(text))) / 8;
@@ -81,11 +84,13 @@ PERDURE_INLINE bool convert_short_decimal(const char* text, std::size_t length, 
   const std::uint64_t high = (whole_part | (digits_at(text + 1) & ~first_bytes(whole, 0))) & first_bytes(length - 1, 0);
   const std::uint64_t low = digits_at(text + 9) & first_bytes(length - 1, 1);
   if (text[whole] != decimal_mark || (non_digits(high) | non_digits(low)) != 0) return false;
-  value = static_cast<double>(static_cast<std::int64_t>(number_of(high) * 100'000'000 + number_of(low))) / scales[whole];
+  value =
+      static_cast<double>(static_cast<std::int64_t>(number_of(high) * 100'000'000 + number_of(low))) / scales[whole];
   return true;
 }
 
-PERDURE_INLINE bool convert_field(const char* first, const char* last, char decimal_mark, double largest, double& value) {
+PERDURE_INLINE bool convert_field(const char* first, const char* last, char decimal_mark, double largest,
+                                  double& value) {
   const std::uint64_t negative = *first == '-' ? 1 : 0;
   first += negative;
   double magnitude = 0;

@@ -19,13 +19,16 @@ inline std::vector<std::string> sample_lines(std::string_view text, std::size_t 
   constexpr std::size_t longest = 400;
   std::vector<std::string> lines;
   const char* const start = text.data();
-  const auto has_enough = [&] { return lines.size() >= (text.data() - start > 1 << 13 ? std::min<std::size_t>(most_lines, 8) : most_lines); };
+  const auto has_enough = [&] {
+    return lines.size() >= (text.data() - start > 1 << 13 ? std::min<std::size_t>(most_lines, 8) : most_lines);
+  };
   while (!text.empty() && !has_enough()) {
     const std::size_t end = text.find('\n');
     const std::string_view line = trimmed(text.substr(0, end));
     text.remove_prefix(end + 1);
     if (line.empty() || line.front() == '#' || line.front() == '%') continue;
-    lines.emplace_back(line.substr(0, line.substr(0, 2 * longest).find_first_of(" \t;|", longest)).substr(0, 2 * longest)) += '\n';
+    lines.emplace_back(
+        line.substr(0, line.substr(0, 2 * longest).find_first_of(" \t;|", longest)).substr(0, 2 * longest)) += '\n';
   }
   return lines;
 }

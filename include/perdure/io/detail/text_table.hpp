@@ -46,7 +46,7 @@ inline double number_at(const text_file& file, const text_record& record, std::s
 class text_table {
  public:
   text_table(const text_file& file, const table_kind& kind, const io::read_options& options)
-      : file_(file), job_(options), layout_(find_layout(file, kind, options)) {
+      : file_(file), job_(options), keep_missing_(options.keep_missing), layout_(find_layout(file, kind, options)) {
     if (!empty()) choice_ = choose_columns(columns(), layout_.index_columns, options);
   }
   text_table(text_file&&, const table_kind&, const io::read_options&) = delete;
@@ -157,7 +157,8 @@ class text_table {
       double* const row = values + (part.first_row + rows) * width;
       const char* next = at;
       if (!layout_.has_text_columns && rows < part.rows &&
-          read_plain_numbers(next, file_.dialect(), in_place ? row : line.data(), line.size(), largest) == line.size()) {
+          read_plain_numbers(next, file_.dialect(), in_place ? row : line.data(), line.size(), largest) ==
+              line.size()) {
         for (std::size_t k = 0; !in_place && k < width; ++k) row[k] = line[choice_.values[k]];
         at = next;
         continue;
@@ -165,10 +166,17 @@ class text_table {
       record_reader reader({at, end}, file_.dialect(), layout_.rows_start_with_text);
       if (!reader.next(record)) break;
       check_width(record);
-      for (std::size_t k = 0; k < width; ++k) row[k] = number_at(file_, record, choice_.values[k], largest);
+      for (std::size_t k = 0; k < width; ++k) row[k] = value_at(record, choice_.values[k], largest);
       at = reader.position();
     }
     part.rows = rows;
+  }
+
+  double value_at(const text_record& record, std::size_t column, double largest) const {
+    if (!keep_missing_) return number_at(file_, record, column, largest);
+    const std::string_view text = record.fields[column].text;
+    if (text.empty() || is_missing_value(text)) return std::numeric_limits<double>::quiet_NaN();
+    return number_at(file_, record, column, infinity_allowed);
   }
 
   void check_width(const text_record& record) const {
@@ -180,6 +188,7 @@ class text_table {
 
   const text_file& file_;
   job job_;
+  bool keep_missing_;
   table_layout layout_;
   column_choice choice_;
 };
