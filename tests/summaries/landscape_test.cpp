@@ -62,12 +62,14 @@ void check_layers_against_sorting(std::size_t trial) {
     }
   }
   CHECK(agrees);
-  perdure::detail::tent_stack<Real> widest(tents, 9);
-  const auto expected = widest.layers_over(places, 1);
+  const auto nine_layers_with = [&](perdure::detail::simd_level level) {
+    const perdure::detail::tent_stack<Real> stack(tents, 9, level);
+    std::vector<Real> lines(stack.lines_needed() * stack.slab_width);
+    lines.resize(stack.stack_over(stack.slab_of(places, 1), lines.data()) * stack.slab_width);
+    return lines;
+  };
   for (const auto level : testing::simd_levels()) {
-    perdure::detail::tent_stack<Real> stack(tents, 9, level);
-    const auto lines = stack.layers_over(places, 1);
-    CHECK(std::equal(lines.begin(), lines.end(), expected.begin(), expected.end()));
+    CHECK(nine_layers_with(level) == nine_layers_with(perdure::detail::best_simd_level()));
   }
 }
 

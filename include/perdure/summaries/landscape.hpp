@@ -5,7 +5,6 @@
 #include <functional>
 #include <numeric>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "perdure/summaries/detail/tent_stack.hpp"
@@ -56,12 +55,13 @@ sampled_curves<Real> sample_layers(const std::vector<tent<Real>>& tents, const g
   constexpr std::size_t width = tent_stack<Real>::slab_width;
   const std::size_t slabs = divide_up(places.count, width);
   const unsigned workers = work.workers_for(slabs, static_cast<double>(tents.size() + 20 * layers));
-  std::vector<tent_stack<Real>> stacks;
-  for (unsigned worker = 0; worker < workers; ++worker) stacks.emplace_back(tents, layers);
+  const tent_stack<Real> stack(tents, layers);
+  buffer<Real> scratch(workers * stack.lines_needed() * width);
   work.for_each("sampling the landscape", slabs, workers, [&](std::size_t slab, unsigned worker) {
-    const std::span<const Real> lines = stacks[worker].layers_over(places, slab);
+    Real* const lines = &scratch[worker * stack.lines_needed() * width];
+    const std::size_t depth = stack.stack_over(stack.slab_of(places, slab), lines);
     const std::size_t wanted = std::min(width, places.count - slab * width);
-    for (std::size_t layer = 0; layer < lines.size() / width; ++layer) {
+    for (std::size_t layer = 0; layer < depth; ++layer) {
       Real* const to = curves.values.data() + layer * places.count + slab * width;
       wanted == width ? std::copy_n(&lines[layer * width], width, to) : std::copy_n(&lines[layer * width], wanted, to);
     }

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <span>
 #include <vector>
 
 #include "perdure/summaries/grid.hpp"
-#include "perdure/support/memory.hpp"
 #include "perdure/support/simd.hpp"
 
 namespace perdure::detail {
@@ -24,7 +24,6 @@ class tent_stack {
       : tents_(tents),
         layers_(std::min(layers, tents.size())),
         capacity_(std::bit_ceil(2 * layers_ + 4)),
-        lines_(std::min(capacity_, tents.size() + 1) * slab_width),
         level_(level) {
     const auto steps_back = [](const tent<Real>& a, const tent<Real>& b) {
       return b.left < a.left || b.right < a.right;
@@ -32,29 +31,36 @@ class tent_stack {
     staggered_ = capacity_ > tents.size() && std::adjacent_find(tents.begin(), tents.end(), steps_back) == tents.end();
   }
 
-  /// The layers over a slab, highest first, `slab_width` values each. Those left out are zero there. Valid until the
-  /// next call.
-  std::span<const Real> layers_over(const grid& places, std::size_t slab) {
-    Real t[slab_width];
+  using slab = std::array<Real, slab_width>;
+
+  /// The places of slab number `index`. The last slab is filled up with the end of the grid.
+  static slab slab_of(const grid& places, std::size_t index) {
+    slab t;
     for (std::size_t i = 0; i < slab_width; ++i) {
-      t[i] = static_cast<Real>(places[std::min(slab * slab_width + i, places.count - 1)]);
+      t[i] = static_cast<Real>(places[std::min(index * slab_width + i, places.count - 1)]);
     }
-    const std::size_t depth =
-        with_simd([&]<class Isa>(Isa) PERDURE_KERNEL { return stack<pack<Real, Isa>>(t); }, level_);
-    return {lines_.data(), depth * slab_width};
+    return t;
+  }
+
+  std::size_t lines_needed() const { return std::min(capacity_, tents_.size() + 1); }
+
+  /// Writes the layers over a slab, highest first, a line each, and returns how many; the rest are zero there.
+  std::size_t stack_over(const slab& t, Real* lines) const {
+    return with_simd([&]<class Isa>(Isa) PERDURE_KERNEL { return stack<pack<Real, Isa>>(t.data(), lines); }, level_);
   }
 
  private:
   template <class Reals>
-  PERDURE_INLINE std::size_t stack(const Real* t) {
+  PERDURE_INLINE std::size_t stack(const Real* t, Real* lines) const {
     constexpr unsigned every_lane = (1U << Reals::lanes) - 1;
     Real floor[slab_width] = {};  // a tent that is nowhere above this is in none of the wanted layers
-    Real* const lines = lines_.data();
+    const tent<Real>* const tents = tents_.data();
+    const std::size_t capacity = capacity_;
     std::size_t depth = 0;
     // Diagrams tend to list their long bars last, and those raise the floor soonest.
     for (std::size_t left = tents_.size(); left > 0;) {
-      for (; left > 0 && depth < capacity_; --left) {
-        const Reals from = Reals::all(tents_[left - 1].left), to = Reals::all(tents_[left - 1].right);
+      for (; left > 0 && depth < capacity; --left) {
+        const Reals from = Reals::all(tents[left - 1].left), to = Reals::all(tents[left - 1].right);
         unsigned hidden = every_lane;
         PERDURE_UNROLL
         for (std::size_t at = 0; at < slab_width; at += Reals::lanes) {
@@ -64,7 +70,7 @@ class tent_stack {
         }
         depth += hidden != every_lane ? 1 : 0;
       }
-      sort<Reals>(depth);
+      sort<Reals>(lines, depth);
       depth = std::min(depth, layers_);
       if (depth == layers_) std::copy_n(lines + (depth - 1) * slab_width, slab_width, floor);
     }
@@ -74,27 +80,27 @@ class tent_stack {
   /// Batcher's bitonic sort. Where both ends of the tents rise together, as in H0, the heights at a place first rise
   /// and then fall, so the last merge is all that it takes.
   template <class Reals>
-  PERDURE_INLINE void sort(std::size_t depth) {
-    if (staggered_) return merge<Reals>(depth, std::bit_ceil(depth) / 2);
+  PERDURE_INLINE void sort(Real* lines, std::size_t depth) const {
+    if (staggered_) return merge<Reals>(lines, depth, std::bit_ceil(depth) / 2);
     for (std::size_t run = 1; run < depth; run *= 2) {
       for (std::size_t middle = run; middle < depth; middle += 2 * run) {
-        for (std::size_t i = 0; i < std::min(run, depth - middle); ++i) order<Reals>(middle - 1 - i, middle + i);
+        for (std::size_t i = 0; i < std::min(run, depth - middle); ++i) order<Reals>(lines, middle - 1 - i, middle + i);
       }
-      merge<Reals>(depth, run / 2);
+      merge<Reals>(lines, depth, run / 2);
     }
   }
 
   template <class Reals>
-  PERDURE_INLINE void merge(std::size_t depth, std::size_t gap) {
+  PERDURE_INLINE static void merge(Real* lines, std::size_t depth, std::size_t gap) {
     for (; gap > 0; gap /= 2) {
-      for (std::size_t lower = gap; lower < depth; lower = (lower + 1) | gap) order<Reals>(lower - gap, lower);
+      for (std::size_t lower = gap; lower < depth; lower = (lower + 1) | gap) order<Reals>(lines, lower - gap, lower);
     }
   }
 
   template <class Reals>
-  PERDURE_INLINE void order(std::size_t upper, std::size_t lower) {
-    Real* const high = lines_.data() + upper * slab_width;
-    Real* const low = lines_.data() + lower * slab_width;
+  PERDURE_INLINE static void order(Real* lines, std::size_t upper, std::size_t lower) {
+    Real* const high = lines + upper * slab_width;
+    Real* const low = lines + lower * slab_width;
     PERDURE_UNROLL
     for (std::size_t at = 0; at < slab_width; at += Reals::lanes) {
       const Reals a = Reals::load(high + at), b = Reals::load(low + at);
@@ -106,7 +112,6 @@ class tent_stack {
   std::span<const tent<Real>> tents_;
   std::size_t layers_;
   std::size_t capacity_;
-  buffer<Real> lines_;
   simd_level level_;
   bool staggered_ = false;
 };
