@@ -1,0 +1,121 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <memory>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+#include "perdure/geometry/distance_matrix.hpp"
+#include "perdure/geometry/metric_space.hpp"
+#include "perdure/stats/detail/study_plan.hpp"
+
+namespace perdure::detail {
+
+/// Any source as floats. Shape does not depend on scale, so a power of two brings it to the middle of their range.
+template <class Real>
+class rescaled_distances final : public distance_source<float> {
+  using whole_pointer = typename distance_source<Real>::pointer;
+
+ public:
+  rescaled_distances(whole_pointer whole, double factor) : whole_(std::move(whole)), factor_(factor) {}
+
+  static double factor_for(const distance_source<Real>& whole) {
+    std::vector<Real> from_last(whole.size());
+    whole.fill({whole.size() - 1, whole.size()}, {0, whole.size()}, from_last.data(), whole.size());
+    const Real reach = *std::max_element(from_last.begin(), from_last.end());
+    return reach > 0 && std::isfinite(reach) ? std::ldexp(1.0, std::min(40 - std::ilogb(reach), 1023)) : 1;
+  }
+
+  std::size_t size() const override { return whole_->size(); }
+  double nanoseconds_per_pair() const override { return whole_->nanoseconds_per_pair(); }
+  float between(std::size_t a, std::size_t b) const override {
+    return static_cast<float>(whole_->between(a, b) * factor_);
+  }
+
+  void fill(row_range rows, row_range columns, float* out, std::size_t stride) const override {
+    const auto width = static_cast<Eigen::Index>(columns.size());
+    row_matrix<Real> lengths(static_cast<Eigen::Index>(rows.size()), width);
+    whole_->fill(rows, columns, lengths.data(), columns.size());
+    for (Eigen::Index row = 0; row < lengths.rows(); ++row, out += stride) {
+      Eigen::RowVectorXf::Map(out, width) = (lengths.row(row).template cast<double>() * factor_).template cast<float>();
+    }
+  }
+
+  pointer subset(std::vector<vertex> rows) const override {
+    return std::make_shared<rescaled_distances>(whole_->subset(std::move(rows)), factor_);
+  }
+
+ private:
+  whole_pointer whole_;
+  double factor_;
+};
+
+/// Some rows of a stored matrix.
+class tabled_distances final : public distance_source<float> {
+ public:
+  tabled_distances(std::shared_ptr<const distance_matrix<float>> table, std::vector<vertex> rows)
+      : table_(std::move(table)), rows_(std::move(rows)) {}
+
+  std::size_t size() const override { return rows_.size(); }
+  double nanoseconds_per_pair() const override { return 1; }
+  float between(std::size_t a, std::size_t b) const override { return (*table_)[rows_[a]][rows_[b]]; }
+
+  void fill(row_range rows, row_range columns, float* out, std::size_t stride) const override {
+    for (std::size_t row = rows.begin; row < rows.end; ++row, out += stride) {
+      const float* const from = (*table_)[rows_[row]];
+      for (std::size_t i = 0; i < columns.size(); ++i) out[i] = from[rows_[columns.begin + i]];
+    }
+  }
+
+  pointer subset(std::vector<vertex> rows) const override {
+    for (vertex& row : rows) row = rows_[row];
+    return std::make_shared<tabled_distances>(table_, std::move(rows));
+  }
+
+ private:
+  std::shared_ptr<const distance_matrix<float>> table_;
+  std::vector<vertex> rows_;
+};
+
+inline std::vector<vertex> first_rows(std::size_t count) {
+  std::vector<vertex> rows(count);
+  std::iota(rows.begin(), rows.end(), 0U);
+  return rows;
+}
+
+/// The rows of one input that a study works on, in their order.
+struct row_pool {
+  std::size_t point_count = 0;  ///< of the whole input
+  std::vector<vertex> rows{};
+  distance_source<float>::pointer distances{};
+};
+
+/// The chosen rows, holding on to no others: a large cloud can be freed before the next is read.
+template <class Real>
+typename distance_source<Real>::pointer copy_of_rows(const distance_source<Real>& whole,
+                                                     const std::vector<vertex>& rows) {
+  const point_distances<Real>* const points = whole.points();
+  if (points == nullptr) return whole.subset(rows);
+  row_matrix<Real> copy(static_cast<Eigen::Index>(rows.size()), static_cast<Eigen::Index>(points->cloud().dimension));
+  select_rows(points->cloud(), rows).read(0, rows.size(), copy.data());
+  return std::make_shared<point_distances<Real>>(view_of<Real>(std::move(copy)), points->measure());
+}
+
+template <class Real>
+row_pool pool_of(const metric_space<Real>& space, const compare_options& options) {
+  const bool follows_paper = options.method == method::paper;
+  const std::size_t count = space.size(), needed = follows_paper ? 5 : fewest_rows_for_blocks;
+  if (count < needed) fail("there are ", count, " points, too few for a test of shape; give at least ", needed);
+  const bool takes_all = follows_paper || count <= options.max_rows;
+  std::vector<vertex> rows =
+      takes_all ? first_rows(count) : stream_for(draw::pool, options).sample(count, options.max_rows);
+  std::sort(rows.begin(), rows.end());
+  auto chosen = takes_all ? space.source().shared_from_this() : copy_of_rows(space.source(), rows);
+  const double factor = rescaled_distances<Real>::factor_for(*chosen);
+  return {count, std::move(rows), std::make_shared<rescaled_distances<Real>>(std::move(chosen), factor)};
+}
+
+}  // namespace perdure::detail

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "perdure/stats/detail/regroupings.hpp"
+#include "perdure/stats/false_discovery.hpp"
+#include "perdure/stats/study.hpp"
+
+namespace perdure::detail {
+
+inline constexpr std::size_t fewest_rows_for_blocks = 32;
+
+/// Each use of chance has its own family of streams.
+enum class draw : std::uint64_t { pool, split, subsample, regrouping };
+
+inline random_stream stream_for(draw use, const compare_options& options, std::size_t replicate = 0) {
+  return random_stream(options.seed, static_cast<std::uint64_t>(use) << 56 | replicate);
+}
+
+inline void check_options(const compare_options& options) {
+  const auto check_range = [](const char* name, auto value, decltype(value) least, decltype(value) most) {
+    if (value < least || value > most) fail(name, " is ", value, "; give one from ", least, " to ", most);
+  };
+  check_range("the dimension to compare in", options.dimension, 0, 1);
+  check_range("the most rows to use", options.max_rows, fewest_rows_for_blocks, 100'000);
+  check_range("the number of splits", options.splits, 1, 10'000);
+  check_range("the number of subsamples", options.subsamples, 4, 10'000);
+  checked_permutations(options.permutations.value_or(1));
+  checked_power(options.power);
+  bar_rotation{options.rotation.value_or(standard_rotation)};
+}
+
+/// Which rows are summarised together. Inputs of one size get the same rows, so that a copy gives the same summaries.
+class study_plan {
+ public:
+  /// `fewest_rows` is the size of the smallest input. The options must outlive the plan.
+  study_plan(const compare_options& options, std::size_t fewest_rows, std::size_t comparisons)
+      : options_(options),
+        design_{.method = options.method, .dimension = options.dimension, .subsamples = options.subsamples} {
+    // One real difference among all comparisons stays significant only if its p-value can go below 1 / `rarity`.
+    const double rarity = harshest_adjustment(comparisons) / 0.05;
+    const auto enough_permutations = static_cast<std::size_t>(std::min(4 * rarity, 1e6));
+    if (options.method == method::paper) {
+      design_.permutations = options.permutations.value_or(std::max<std::size_t>(999, enough_permutations));
+      return;
+    }
+    // With m pairs of blocks, the p-value of the clearest difference is about 1 / 2^m.
+    fewest_pairs_ = std::max<std::size_t>(8, static_cast<std::size_t>(std::ceil(std::log2(2.5 * rarity))));
+    design_.block_size = std::clamp<std::size_t>(fewest_rows / fewest_pairs_, 4, 100);
+    design_.splits = options.splits;
+    design_.permutations =
+        options.permutations.value_or(std::max<std::size_t>(4000, enough_permutations) / options.splits);
+    design_.permutations = std::max<std::size_t>(design_.permutations, 1);
+    design_.subsample_size = std::min(fewest_rows / 2, std::clamp<std::size_t>(fewest_rows / 8, 32, 100));
+  }
+
+  const compare_options& options() const { return options_; }
+  const study_design& design() const { return design_; }
+  bool follows_paper() const { return design_.method == method::paper; }
+  double rotation() const { return options_.rotation.value_or(default_rotation(design_.dimension)); }
+
+  /// Beyond one block for 100 rows, more blocks of a larger input add time and next to no power.
+  std::size_t blocks_in(std::size_t rows) const {
+    return follows_paper() ? 0
+                           : std::min(rows / design_.block_size, std::max<std::size_t>(32, options_.max_rows / 100));
+  }
+
+  bool has_enough_pairs(std::size_t rows) const { return blocks_in(rows) >= fewest_pairs_; }
+
+  /// The blocks of each split in turn, then the subsamples.
+  std::vector<std::vector<vertex>> row_sets(std::size_t rows) const {
+    std::vector<std::vector<vertex>> sets;
+    const auto block_size = static_cast<std::ptrdiff_t>(design_.block_size);
+    for (std::size_t split = 0; split < design_.splits; ++split) {
+      const auto shuffled = stream_for(draw::split, options_, split).sample(rows, blocks_in(rows) * design_.block_size);
+      for (auto at = shuffled.begin(); at != shuffled.end(); at += block_size) sets.emplace_back(at, at + block_size);
+    }
+    for (std::size_t i = 0; i < design_.subsamples; ++i) {
+      sets.push_back(stream_for(draw::subsample, options_, i).sample(rows, subsample_size(rows)));
+    }
+    return sets;
+  }
+
+  std::size_t subsample_size(std::size_t rows) const { return follows_paper() ? rows * 4 / 5 : design_.subsample_size; }
+
+  /// The variance of a mean over the subsamples, as a multiple of one subsample's. Drawing them adds 1 / count. That
+  /// the rows are themselves a sample adds at most the share of them in a subsample (Hoeffding, 1948).
+  double variance_factor(std::size_t rows) const {
+    return 1 / static_cast<double>(design_.subsamples) +
+           static_cast<double>(design_.subsample_size) / static_cast<double>(rows);
+  }
+
+ private:
+  const compare_options& options_;
+  study_design design_;
+  std::size_t fewest_pairs_ = 0;
+};
+
+}  // namespace perdure::detail
