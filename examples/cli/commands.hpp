@@ -8,6 +8,9 @@
 namespace perdure::cli {
 
 // A command declares its arguments, calls `line.parse()`, does the work and prints.
+void compare_command(command_line& line);
+void moved_command(command_line& line);
+void energy_command(command_line& line);
 void persistence_command(command_line& line);
 void landscape_command(command_line& line);
 void silhouette_command(command_line& line);
@@ -19,6 +22,9 @@ struct command {
 };
 
 inline constexpr std::array commands{
+    command{"compare", compare_command, "Rank embeddings by their shape, and test whether shapes differ"},
+    command{"moved", moved_command, "Find the rows whose neighbours differ between two embeddings"},
+    command{"energy", energy_command, "Test whether two sets of rows come from one distribution"},
     command{"persistence", persistence_command, "Find the clusters, loops and voids of a set of points"},
     command{"landscape", landscape_command, "Summarise a diagram as a stack of curves"},
     command{"silhouette", silhouette_command, "Summarise a diagram as one curve"},

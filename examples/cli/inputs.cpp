@@ -182,16 +182,30 @@ io::table input_loader::table(const std::string& input, bool keep_missing) const
   return io::read_table(parts_of(input).argument, options);
 }
 
-any_space input_loader::space(const std::string& input) const {
-  return std::visit([](const auto& one) { return any_space(one[0]); }, spaces({input}));
+any_space input_loader::space(const std::string& input) const { return space(input, {input}); }
+
+any_points input_loader::points(const std::string& input, const std::vector<std::string>& all) const {
+  if (!is_points(input)) detail::fail(input, ": this command needs the coordinates of points; give a file of them");
+  check_together(all);
+  return load_input(input, options_for(input, all)).values;
 }
 
-any_spaces input_loader::spaces(const std::vector<std::string>& inputs) const {
+any_space input_loader::space(const std::string& input, const std::vector<std::string>& all) const {
+  check_together(all);
+  loaded_input loaded = load_input(input, options_for(input, all));
+  return loaded.is_float() ? any_space(loaded.take_space<float>(metric_)) : loaded.take_space<double>(metric_);
+}
+
+void input_loader::check_together(const std::vector<std::string>& inputs) const {
   const auto is_piped = [](const std::string& input) { return parts_of(input).argument == "-"; };
   if (std::count_if(inputs.begin(), inputs.end(), is_piped) > 1) detail::fail("only one input can be standard input");
   if (metric_ != metric::euclidean && std::none_of(inputs.begin(), inputs.end(), is_points)) {
     detail::fail("--metric applies to points, and ", inputs.at(0), " gives distances already; leave the option out");
   }
+}
+
+any_spaces input_loader::spaces(const std::vector<std::string>& inputs) const {
+  check_together(inputs);
   std::vector<loaded_input> loaded;
   loaded.reserve(inputs.size());
   for (const std::string& input : inputs) loaded.push_back(load_input(input, options_for(input, inputs)));

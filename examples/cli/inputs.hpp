@@ -43,6 +43,10 @@ class input_loader {
   any_points points(const std::string& input) const { return table(input).values; }
   any_space space(const std::string& input) const;
 
+  /// One of several inputs, read as `spaces(all)` would read it. For commands that hold one at a time.
+  any_points points(const std::string& input, const std::vector<std::string>& all) const;
+  any_space space(const std::string& input, const std::vector<std::string>& all) const;
+
   /// In one precision, which is float only if all of them are.
   any_spaces spaces(const std::vector<std::string>& inputs) const;
 
@@ -50,6 +54,7 @@ class input_loader {
   diagram<double> diagram_of(const std::string& input, int dimension, double threshold) const;
 
  private:
+  void check_together(const std::vector<std::string>& inputs) const;
   io::read_options options_for(const std::string& input, const std::vector<std::string>& all) const;
 
   const command_line& line_;

@@ -1,0 +1,39 @@
+#include "perdure/stats/energy.hpp"
+
+#include <string>
+#include <variant>
+
+#include "commands.hpp"
+#include "inputs.hpp"
+#include "output.hpp"
+
+namespace perdure::cli {
+
+void energy_command(command_line& line) {
+  std::string a, b;
+  energy_options options;
+  line.add("A", a, "FILE of points (text or .npy; - is standard input)");
+  line.add("B", b, "Another, with the same columns");
+  line.add("--permutations", options.permutations, "If the rows can be dealt in no more ways, all are tried");
+  const input_loader inputs(line);
+  line.parse();
+  line.configure(options);
+  options.metric = inputs.metric();
+
+  const any_points first = inputs.points(a, {a, b}), second = inputs.points(b, {a, b});
+  const auto test = [&](const auto& x, const auto& y) { return energy_test(x, y, options); };
+  const energy_result result = about(a + " and " + b, [&] { return std::visit(test, first, second); });
+  if (line.wants_json()) {
+    return print_json({{"distance", result.distance},
+                       {"statistic", result.statistic},
+                       {"p_value", result.p_value},
+                       {"exact", result.is_exact}});
+  }
+  print_table({{"energy distance", "statistic", "p"},
+               {rounded(result.distance), rounded(result.statistic), rounded(result.p_value)}});
+  print(fmt::format("\nThe rows {} in distribution, by {}.\n",
+                    result.p_value <= 0.05 ? "differ" : "show no clear difference",
+                    result.is_exact ? "all permutations" : fmt::format("{} permutations", options.permutations)));
+}
+
+}  // namespace perdure::cli

@@ -1,0 +1,42 @@
+#include <algorithm>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "commands.hpp"
+#include "inputs.hpp"
+#include "output.hpp"
+#include "perdure/stats/moved_rows.hpp"
+
+namespace perdure::cli {
+
+void moved_command(command_line& line) {
+  std::string a, b;
+  std::size_t shown = 10;
+  moved_rows_options options;
+  line.add("A", a, input_loader::help());
+  line.add("B", b, "The same items, row for row");
+  line.add("--top", shown, "How many rows to list");
+  const input_loader inputs(line);
+  line.parse();
+  line.configure(options);
+
+  const any_spaces spaces = inputs.spaces({a, b});
+  const auto measure = [&](const auto& both) { return moved_rows(both[0], both[1], options); };
+  moved_rows_result result = about(a + " and " + b, [&] { return std::visit(measure, spaces); });
+  result.most_moved.resize(std::min(shown, result.most_moved.size()));
+  if (line.wants_json()) {
+    return print_json(
+        {{"distance", result.distance}, {"most_moved", result.most_moved}, {"movement", result.movement}});
+  }
+  print(fmt::format(
+      "Movement {}, where 0 means that all rows keep their neighbours and about 1 that they are shuffled.\n",
+      rounded(result.distance)));
+  if (result.most_moved.empty()) return;
+  std::vector<std::vector<std::string>> rows{{"row (from 0)", "movement"}};
+  for (const vertex row : result.most_moved) rows.push_back({std::to_string(row), rounded(result.movement[row])});
+  print("\n");
+  print_table(rows);
+}
+
+}  // namespace perdure::cli
