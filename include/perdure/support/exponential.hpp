@@ -12,12 +12,24 @@
 
 namespace perdure::detail {
 
-/// The polynomial with these coefficients, constant term first.
+/// The polynomial with these coefficients, constant term first. Estrin's scheme joins the terms in a tree, where
+/// Horner's would make each step wait for the last.
 template <class Isa, std::size_t Count>
 PERDURE_INLINE pack<double, Isa> polynomial(const std::array<double, Count>& coefficients, const pack<double, Isa>& x) {
-  auto sum = pack<double, Isa>::all(coefficients.back());
+  using reals = pack<double, Isa>;
+  const reals square = x * x;
+  const reals fourth = square * square;
+  const auto two_terms = [&](std::size_t i) PERDURE_KERNEL {
+    const reals constant = reals::all(coefficients[i]);
+    return i + 1 < Count ? multiply_add(constant, reals::all(coefficients[i + 1]), x) : constant;
+  };
+  const auto four_terms = [&](std::size_t i) PERDURE_KERNEL {
+    return i + 2 < Count ? multiply_add(two_terms(i), two_terms(i + 2), square) : two_terms(i);
+  };
+  constexpr std::size_t last = (Count - 1) / 4 * 4;
+  reals sum = four_terms(last);
   PERDURE_UNROLL
-  for (std::size_t i = 2; i <= Count; ++i) sum = multiply_add(pack<double, Isa>::all(coefficients[Count - i]), sum, x);
+  for (std::size_t i = last; i > 0; i -= 4) sum = multiply_add(four_terms(i - 4), sum, fourth);
   return sum;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "perdure/persistence/signal.hpp"
@@ -42,7 +43,7 @@ class profile_cache {
   explicit profile_cache(const picture_recipe& recipe)
       : white_(recipe.white),
         slots_per_level_((slots - 1) / recipe.white),
-        profiler_(axis_of(recipe), recipe.deviation, 1e-9),
+        profiler_(axis_of(recipe), recipe.deviation, 1e-8),
         masses_(slots * padded<double>(recipe.resolution)),
         entries_(slots) {
     for (std::size_t slot = 0; slot < slots; ++slot)
@@ -131,20 +132,32 @@ class picture_imager {
           end += death - birth > shortest ? 1 : 0;
         });
     with_simd([&]<class Isa>(Isa) PERDURE_KERNEL {
-      double brightest = 0;
-      for (const bar<double>* item = bars_.data(); item != end; ++item) {
-        // Lifetimes weigh the bars; dividing them by the longest would be undone when the image is scaled.
-        const double weight = item->lifetime() / recipe_.white;
-        const gaussian_profile& across = births_(item->birth);
-        if (weight * across.peak <= negligible * brightest) continue;
-        const gaussian_profile& up = lifetimes_(item->lifetime());
-        const double peak = weight * across.peak * up.peak;
-        if (peak <= negligible * brightest) continue;
-        brightest = std::max(brightest, peak);
-        add_gaussian<Isa>(sums_.data(), stride_, weight, across, up);
-      }
+      add_bars<Isa>({bars_.data(), end});
       hand_over<Isa>(image);
     });
+  }
+
+  /// Most bars of a bright picture are born so far beyond the range that, even together, a float would not show them
+  /// beside the brightest so far. They are passed over.
+  template <class Isa>
+  PERDURE_INLINE void add_bars(std::span<const bar<double>> bars) {
+    const double negligible = 1e-7 / static_cast<double>(bars.size() + 1);
+    const double range_end = recipe_.range * (1 + 1 / static_cast<double>(recipe_.resolution));
+    double brightest = 0;
+    double latest_birth = recipe_.white;
+    for (const bar<double>& item : bars) {
+      if (item.birth > latest_birth) continue;
+      // Lifetimes weigh the bars; dividing them by the longest would be undone when the image is scaled.
+      const double weight = item.lifetime() / recipe_.white;
+      const gaussian_profile& across = births_(item.birth);
+      if (across.peak == 0) continue;
+      const gaussian_profile& up = lifetimes_(item.lifetime());
+      add_gaussian<Isa>(sums_.data(), stride_, weight, across, up);
+      const double peak = weight * across.peak * up.peak;
+      if (peak <= 4 * brightest) continue;
+      brightest = peak;
+      latest_birth = recipe_.white * (range_end + recipe_.deviation * std::sqrt(-2 * std::log(negligible * peak)));
+    }
   }
 
   /// Scales the sums to a greatest value of 1, turns them upside down, and clears them.
@@ -170,8 +183,6 @@ class picture_imager {
     }
     std::fill_n(sums, side * stride, 0.0);
   }
-
-  static constexpr double negligible = 1e-12;  // a million such bars stay below the precision of a float
 
   picture_recipe recipe_;
   std::size_t stride_;
