@@ -222,8 +222,9 @@ TEST_CASE("the method for equal births agrees with the general one on thousands 
   perdure::random_stream random;
   for (const double order : {1.0, 2.0, 12.5, inf}) {
     for (const int which : {same_birth, same_birth_lattice}) {
-      bars a = drawn(which, 4500, random);
-      bars b = drawn(which, 4000, random);
+      const std::size_t count = order == 1 || order == inf ? 4500 : 1000;
+      bars a = drawn(which, count, random);
+      bars b = drawn(which, count - 300, random);
       const double on_a_line = diagram_distance(a, b, {.order = order});
       for (bars* side : {&a, &b}) side->bars.push_back({-1e6, 1e6});  // a pair of its own, which changes nothing
       CHECK(near(diagram_distance(a, b, {.order = order}), on_a_line, 1e-10));

@@ -176,8 +176,14 @@ class path_finder {
     unsettled_.erase(column);
     queue_.erase(column);
     settled_.push_back({column, radius_});
-    for (std::uint32_t next = first_link_[column]; next != nobody; next = links_[next].next) {
-      if (links_[next].count != 0 && entered_by_[links_[next].row] == nobody) reach(links_[next].row, next);
+    for (std::uint32_t* next = &first_link_[column]; *next != nobody;) {
+      link& item = links_[*next];
+      if (item.count == 0) {
+        spare_links_.push_back(std::exchange(*next, item.next));
+        continue;
+      }
+      if (entered_by_[item.row] == nobody) reach(item.row, *next);
+      next = &item.next;
     }
   }
 
@@ -229,26 +235,28 @@ class path_finder {
       link_up(end_.row, end_.column, count);
     }
     for (std::uint32_t row = end_.row; row != source;) {
-      link& undone = links_[entered_by_[row]];
-      undone.count -= count;
-      row = came_from_[undone.column];
-      link_up(row, undone.column, count);
+      const std::uint32_t column = links_[entered_by_[row]].column;
+      links_[entered_by_[row]].count -= count;
+      row = came_from_[column];
+      link_up(row, column, count);
     }
     return count;
   }
 
   void link_up(std::uint32_t row, std::uint32_t column, std::uint32_t count) {
-    std::uint32_t chosen = nobody;  // the pair's own link, or else an empty one
-    for (std::uint32_t next = first_link_[column]; next != nobody; next = links_[next].next) {
-      if (links_[next].count == 0 || links_[next].row == row) chosen = next;
-      if (links_[next].row == row) break;
+    if (rows_.piles[row].count > 1) {  // a single bar has no shipment to add to, and the column may have thousands
+      for (std::uint32_t next = first_link_[column]; next != nobody; next = links_[next].next) {
+        if (links_[next].row != row) continue;
+        links_[next].count += count;
+        return;
+      }
     }
-    if (chosen == nobody) {
-      chosen = static_cast<std::uint32_t>(links_.size());
-      links_.push_back({{row, column, 0}, std::exchange(first_link_[column], chosen)});
+    if (spare_links_.empty()) {
+      spare_links_.push_back(static_cast<std::uint32_t>(links_.size()));
+      links_.emplace_back();
     }
-    links_[chosen].row = row;
-    links_[chosen].count += count;
+    links_[spare_links_.back()] = {{row, column, count}, std::exchange(first_link_[column], spare_links_.back())};
+    spare_links_.pop_back();
   }
 
   /// Makes every step of the search tree free, and clears the search.
@@ -278,6 +286,7 @@ class path_finder {
   double rounding_;
   std::vector<link> links_;
   std::vector<std::uint32_t> first_link_;
+  std::vector<std::uint32_t> spare_links_;  // emptied ones, gathered when their column is next settled
   bar_subset vacant_;
   double horizon_ = 1e-3;
   std::size_t unnoted_prices_ = 0;
