@@ -167,6 +167,7 @@ TEST_CASE("the images of pictures follow the recipe, for bytes and for reals") {
     const perdure::picture_shape shape{1 + random.below(7), 1 + random.below(9), 1 + random.below(3)};
     perdure::picture_image_options options;
     if (trial % 2 == 1) options = {.range = 1, .deviation = 0.05, .cutoff = 0.005, .resolution = 2 + random.below(30)};
+    if (trial % 8 == 3) options.deviation = 0.0005;  // too narrow for a table of profiles
     // Bright pictures have all their bars outside the range, and show only the tails.
     const std::size_t darkest = trial % 4 == 0 ? 90 : 0;
     std::vector<std::uint8_t> bytes(2 * shape.height * shape.width * shape.channels);

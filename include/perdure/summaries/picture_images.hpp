@@ -46,7 +46,7 @@ picture_recipe checked_recipe(const picture_shape& shape, const picture_image_op
   constexpr double white_of_type = !std::is_integral_v<Pixel> ? 1 : std::is_same_v<Pixel, std::uint16_t> ? 65535 : 255;
   const double white = options.white != 0 ? options.white : white_of_type;
   check_range("range", options.range, 1e-9, 1e3);
-  check_range("deviation", options.deviation, 1e-9, 1e3);
+  check_range("deviation", options.deviation, 1e-9, 100 * options.range);
   check_range("cutoff", options.cutoff, 0, 1);
   check_range("resolution", static_cast<double>(options.resolution), 2, 4096);
   check_range("value of white", white, 1e-100, 1e100);

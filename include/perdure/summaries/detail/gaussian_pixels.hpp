@@ -125,19 +125,40 @@ class gaussian_profiler {
   std::vector<double> lower_tails_;
 };
 
-/// Adds `weight` times the outer product to an image whose rows are `stride` apart, a multiple of the widest pack.
+/// Adds the outer product of `down` and some packs of masses to an image whose rows are `stride` apart.
+template <class Isa, std::size_t Packs>
+PERDURE_INLINE void add_strip(double* image, std::size_t stride, double weight, const double* masses,
+                              const gaussian_profile& down) {
+  using reals = pack<double, Isa>;
+  reals weighted[Packs];
+  PERDURE_UNROLL
+  for (std::size_t k = 0; k < Packs; ++k) weighted[k] = reals::all(weight) * reals::load(masses + k * reals::lanes);
+  const gaussian_profile rows = down;
+  for (std::size_t row = rows.begin; row < rows.end; ++row) {
+    double* const pixels = image + row * stride;
+    const reals mass = reals::all(rows.masses[row]);
+    PERDURE_UNROLL
+    for (std::size_t k = 0; k < Packs; ++k) {
+      multiply_add(reals::load(pixels + k * reals::lanes), weighted[k], mass).store(pixels + k * reals::lanes);
+    }
+  }
+}
+
+/// Adds `weight` times the outer product. `stride` is a multiple of the widest pack.
 template <class Isa>
 PERDURE_INLINE void add_gaussian(double* image, std::size_t stride, double weight, const gaussian_profile& across,
                                  const gaussian_profile& down) {
-  using reals = pack<double, Isa>;
-  const double* const row_masses = down.masses;
-  const std::size_t first_row = down.begin;
-  const std::size_t end_row = down.end;
-  for (std::size_t column = across.begin / reals::lanes * reals::lanes; column < across.end; column += reals::lanes) {
-    const reals weighted = reals::all(weight) * reals::load(across.masses + column);
-    for (std::size_t row = first_row; row < end_row; ++row) {
-      double* const pixels = image + row * stride + column;
-      multiply_add(reals::load(pixels), weighted, reals::all(row_masses[row])).store(pixels);
+  constexpr std::size_t lanes = pack<double, Isa>::lanes;
+  const std::size_t end = divide_up(across.end, lanes);
+  // The end of a strip's loop over the rows is hard to predict, so strips are as wide as they can be.
+  for (std::size_t next = across.begin / lanes; next < end; next += 4) {
+    double* const strip = image + next * lanes;
+    const double* const masses = across.masses + next * lanes;
+    switch (end - next) {
+      case 1: return add_strip<Isa, 1>(strip, stride, weight, masses, down);
+      case 2: return add_strip<Isa, 2>(strip, stride, weight, masses, down);
+      case 3: return add_strip<Isa, 3>(strip, stride, weight, masses, down);
+      default: add_strip<Isa, 4>(strip, stride, weight, masses, down);
     }
   }
 }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "perdure/persistence/signal.hpp"
-#include "perdure/summaries/detail/gaussian_pixels.hpp"
+#include "perdure/summaries/detail/profile_table.hpp"
 #include "perdure/support/error.hpp"
 #include "perdure/support/memory.hpp"
 
@@ -19,6 +19,12 @@ struct picture_shape {
   std::size_t height = 0;
   std::size_t width = 0;
   std::size_t channels = 1;
+};
+
+/// A pixel is NaN, negative or brighter than white.
+class bad_pixel : public error {
+ public:
+  using error::error;
 };
 
 namespace detail {
@@ -33,47 +39,12 @@ struct picture_recipe {
 
   std::size_t values_in() const { return shape.height * shape.width * shape.channels; }
   std::size_t values_out() const { return 2 * shape.channels * resolution * resolution; }
-};
-
-/// Pictures of bytes have only 256 births and lifetimes, so a profile is kept for each 255th of white.
-class profile_cache {
- public:
-  static constexpr std::size_t slots = 256;
-
-  explicit profile_cache(const picture_recipe& recipe)
-      : white_(recipe.white),
-        slots_per_level_((slots - 1) / recipe.white),
-        profiler_(axis_of(recipe), recipe.deviation, 1e-8),
-        masses_(slots * padded<double>(recipe.resolution)),
-        entries_(slots) {
-    for (std::size_t slot = 0; slot < slots; ++slot)
-      entries_[slot].profile.masses = &masses_[slot * masses_.size() / slots];
-  }
-
-  /// For a level from 0 to white. Valid until the next call.
-  const gaussian_profile& operator()(double level) {
-    entry& kept = entries_[static_cast<unsigned>(level * slots_per_level_ + 0.25)];
-    if (kept.level != level) profiler_((kept.level = level) / white_, kept.profile);
-    return kept.profile;
-  }
-
- private:
-  struct entry {
-    double level = -1;
-    gaussian_profile profile;
-  };
 
   /// The published images have a small gap after each pixel, and the last one starts where the range ends.
-  static pixel_axis axis_of(const picture_recipe& recipe) {
-    const auto pixels = static_cast<double>(recipe.resolution);
-    return {0, recipe.range / (pixels - 1), recipe.range / pixels, recipe.resolution};
+  pixel_axis axis() const {
+    const auto pixels = static_cast<double>(resolution);
+    return {0, range / (pixels - 1), range / pixels, resolution};
   }
-
-  double white_;
-  double slots_per_level_;
-  gaussian_profiler profiler_;
-  buffer<double> masses_;
-  std::vector<entry> entries_;
 };
 
 /// What one thread needs to turn pictures into images. It allocates nothing after its construction and first picture.
@@ -86,12 +57,12 @@ class picture_imager {
         by_columns_(by_rows_.size()),
         bars_(by_rows_.size() / 2 + 1),
         sums_(recipe.resolution * stride_, 0),
-        births_(recipe),
-        lifetimes_(recipe) {}
+        births_(recipe.axis(), recipe.deviation),
+        lifetimes_(recipe.axis(), recipe.deviation) {}
 
   static double bytes_for(const picture_recipe& recipe) {
-    const std::size_t profiles = (2 * profile_cache::slots + recipe.resolution) * padded<double>(recipe.resolution);
-    return static_cast<double>(sizeof(double) * (4 * recipe.shape.height * recipe.shape.width + profiles));
+    const std::size_t values = 4 * recipe.shape.height * recipe.shape.width + recipe.resolution * recipe.resolution;
+    return static_cast<double>(sizeof(double) * values) + 2 * profile_table::bytes_for(recipe.resolution);
   }
 
   /// `number` is for error messages.
@@ -116,9 +87,10 @@ class picture_imager {
  private:
   [[noreturn]] PERDURE_COLD void refuse(double level, std::size_t number, std::size_t row, std::size_t column,
                                         std::size_t channel) const {
-    fail("picture ", number, ", row ", row, ", column ", column, ", channel ", channel, " is ", level,
-         ", not between 0 and white, which is ", recipe_.white, "; ",
-         level > 0 && std::isfinite(level) ? "give the value of white" : "bring the pixels into that range");
+    throw bad_pixel(
+        concat("picture ", number, ", row ", row, ", column ", column, ", channel ", channel, " is ", level,
+               ", not between 0 and white, which is ", recipe_.white, "; ",
+               level > 0 && std::isfinite(level) ? "give the value of white" : "bring the pixels into that range"));
   }
 
   PERDURE_NOINLINE void draw(const buffer<double>& signal, float* image) {
@@ -140,18 +112,24 @@ class picture_imager {
   /// Most bars of a bright picture are born so far beyond the range that, even together, a float would not show them
   /// beside the brightest so far. They are passed over.
   template <class Isa>
-  PERDURE_INLINE void add_bars(std::span<const bar<double>> bars) {
-    const double negligible = 1e-7 / static_cast<double>(bars.size() + 1);
+  PERDURE_INLINE void add_bars(std::span<bar<double>> bars) {
+    if (bars.empty()) return;
+    // A bar within the range is likely to be bright, and so goes first.
+    const double last_level = recipe_.range * recipe_.white;
+    const auto is_within = [=](const bar<double>& item) { return item.birth <= last_level; };
+    std::swap(bars[0], *std::find_if(bars.begin(), bars.end() - 1, is_within));
+    const double negligible = 1e-7 / static_cast<double>(bars.size());
     const double range_end = recipe_.range * (1 + 1 / static_cast<double>(recipe_.resolution));
+    const double per_level = 1 / recipe_.white;
     double brightest = 0;
     double latest_birth = recipe_.white;
     for (const bar<double>& item : bars) {
       if (item.birth > latest_birth) continue;
       // Lifetimes weigh the bars; dividing them by the longest would be undone when the image is scaled.
-      const double weight = item.lifetime() / recipe_.white;
-      const gaussian_profile& across = births_(item.birth);
+      const double weight = item.lifetime() * per_level;
+      const gaussian_profile& across = births_.at<Isa>(item.birth * per_level, brightest);
       if (across.peak == 0) continue;
-      const gaussian_profile& up = lifetimes_(item.lifetime());
+      const gaussian_profile& up = lifetimes_.at<Isa>(weight, brightest);
       add_gaussian<Isa>(sums_.data(), stride_, weight, across, up);
       const double peak = weight * across.peak * up.peak;
       if (peak <= 4 * brightest) continue;
@@ -191,8 +169,8 @@ class picture_imager {
   valley_merger<double> merger_;
   buffer<bar<double>> bars_;
   buffer<double> sums_;
-  profile_cache births_;
-  profile_cache lifetimes_;
+  profile_table births_;
+  profile_table lifetimes_;
 };
 
 }  // namespace detail
