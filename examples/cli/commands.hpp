@@ -14,6 +14,8 @@ void energy_command(command_line& line);
 void persistence_command(command_line& line);
 void landscape_command(command_line& line);
 void silhouette_command(command_line& line);
+void distance_command(command_line& line);
+void image_command(command_line& line);
 
 struct command {
   std::string_view name;
@@ -28,6 +30,8 @@ inline constexpr std::array commands{
     command{"persistence", persistence_command, "Find the clusters, loops and voids of a set of points"},
     command{"landscape", landscape_command, "Summarise a diagram as a stack of curves"},
     command{"silhouette", silhouette_command, "Summarise a diagram as one curve"},
+    command{"distance", distance_command, "Measure the bottleneck or Wasserstein distance between diagrams"},
+    command{"image", image_command, "Turn a batch of pictures into persistence images"},
 };
 
 }  // namespace perdure::cli
