@@ -54,6 +54,7 @@ class link_scanner {
 
   /// `common` holds the common neighbours of `clique_` that are lower than all of it, and is not empty.
   void extend(vertex_set common, std::size_t largest) {
+    if (is_cone(common)) return;
     list_false_minima(common);
     if (clique_.size() + 1 == largest) return;
     vertex_word* const next = sets_.data() + (clique_.size() + 2) * words_;
@@ -72,6 +73,14 @@ class link_scanner {
       });
     }
     clique_.pop_back();
+  }
+
+  /// Whether the lowest member is joined to all others, and so pairs off every clique among them.
+  bool is_cone(vertex_set common) const {
+    const auto row = rows_[64 * common[0].index + lowest_bit(common[0].bits)];
+    std::uint64_t apart = common[0].bits & (common[0].bits - 1) & ~row[common[0].index].value;
+    for (const vertex_word& word : common.subspan(1)) apart |= word.bits & ~row[word.index].value;
+    return apart == 0;
   }
 
   /// Lists each member of `common`, other than the lowest, that has no lower neighbour in it.
