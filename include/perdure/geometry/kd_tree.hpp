@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
-#include <vector>
 
 #include "perdure/geometry/detail/point_distances.hpp"
 #include "perdure/support/bits.hpp"
@@ -48,8 +47,8 @@ class kd_tree {
   }
 
   const ruler<Real>& measure() const { return ruler_; }
-  const std::vector<node>& nodes() const { return nodes_; }
-  const std::vector<node_id>& leaves() const { return leaves_; }  ///< in the order of their slots
+  const dynamic_array<node>& nodes() const { return nodes_; }
+  const dynamic_array<node_id>& leaves() const { return leaves_; }  ///< in the order of their slots
   std::size_t slots() const { return row_at_.size(); }
   vertex row_at(std::size_t slot) const { return row_at_[slot]; }
 
@@ -59,7 +58,7 @@ class kd_tree {
 
   /// A crowd of equal points, too many for a leaf, keeps only its lowest row. Each of the others is in no leaf, and
   /// is listed here with that row.
-  const std::vector<edge<Real>>& twins() const { return twins_; }
+  const dynamic_array<edge<Real>>& twins() const { return twins_; }
 
   /// Calls `visit(leaf)`, near leaves first, on every leaf that may hold a total from `point` of at most `ceiling`,
   /// which the visits may lower. `skip(node, nearest_total)` can rule out more nodes. For one of the tree's own points,
@@ -147,8 +146,8 @@ class kd_tree {
   }
 
   template <class Skip, class Visit>
-  void descend(const Real* point, node_id at, Real total, const Real& ceiling, const Skip& skip,
-               const Visit& visit) const {
+  PERDURE_NOINLINE void descend(const Real* point, node_id at, Real total, const Real& ceiling, const Skip& skip,
+                                const Visit& visit) const {
     while (total <= ceiling && !skip(at, total)) {
       if (nodes_[at].is_leaf()) return visit(at);
       const node_id left = nodes_[at].children;
@@ -174,7 +173,7 @@ class kd_tree {
   /// Depth first, so that a node's points are still in the cache when its children need them.
   void split_all(const job& work) {
     nodes_.push_back({0, static_cast<vertex>(slots()), 0, root});
-    std::vector<node_id> pending{root};
+    dynamic_array<node_id> pending(1, root);
     while (!pending.empty()) {
       const node_id at = pending.back();
       pending.pop_back();
@@ -256,11 +255,11 @@ class kd_tree {
   std::size_t width_;
   buffer<Real> points_;
   buffer<Real> columns_;  // each leaf's points again, axis by axis
-  std::vector<vertex> row_at_;
-  std::vector<node> nodes_;  // a parent comes before its children
-  std::vector<node_id> leaves_;
-  std::vector<Real> boxes_;
-  std::vector<edge<Real>> twins_;
+  dynamic_array<vertex> row_at_;
+  dynamic_array<node> nodes_;  // a parent comes before its children
+  dynamic_array<node_id> leaves_;
+  dynamic_array<Real> boxes_;
+  dynamic_array<edge<Real>> twins_;
 };
 
 }  // namespace perdure::detail

@@ -35,7 +35,7 @@ class adjacency {
   /// The same lists, each by rising row number.
   adjacency by_row_number() const {
     adjacency sorted = *this;
-    std::vector<std::size_t> next = begins_;
+    dynamic_array<std::size_t> next = begins_;
     for (vertex point = 0; point + 2 < begins_.size(); ++point) {
       for (const neighbour<Real>& other : (*this)[point]) sorted.items_[next[other.point]++] = {point, other.length};
     }
@@ -47,8 +47,8 @@ class adjacency {
   }
 
  private:
-  std::vector<std::size_t> begins_;
-  std::vector<neighbour<Real>> items_;
+  dynamic_array<std::size_t> begins_;
+  dynamic_array<neighbour<Real>> items_;
 };
 
 template <class Real>

@@ -14,9 +14,9 @@
 #include <system_error>
 #include <utility>
 
+#include "perdure/support/buffer.hpp"
 #include "perdure/support/error.hpp"
 #include "perdure/support/job.hpp"
-#include "perdure/support/memory.hpp"
 
 namespace perdure::detail {
 

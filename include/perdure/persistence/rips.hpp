@@ -78,16 +78,16 @@ inline void check_options(const rips_options& options) {
 
 /// The classes that live for some length, longest first and then oldest first.
 template <class Real>
-std::vector<class_id> by_lifetime(const class_book<Real>& book) {
-  std::vector<edge<Real>> keyed;  // not edges at all, but their sort is the fastest at hand
+dynamic_array<class_id> by_lifetime(const class_book<Real>& book) {
+  dynamic_array<edge<Real>> keyed;  // not edges at all, but their sort is the fastest at hand
   for (class_id which = 0; which < book.lives().size(); ++which) {
     const auto& one = book.lives()[which];
     const Real lifetime = one.has_ended() ? one.death.length - one.birth.length : infinity<Real>;
     if (lifetime > 0) keyed.push_back({0, ~which, lifetime});
   }
   sort_edges(keyed);
-  std::vector<class_id> order(keyed.size());
-  std::transform(keyed.rbegin(), keyed.rend(), order.begin(), [](const edge<Real>& item) { return ~item.second; });
+  dynamic_array<class_id> order(keyed.size());
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = ~keyed[order.size() - 1 - i].second;
   return order;
 }
 
@@ -96,7 +96,7 @@ std::vector<std::vector<edge<Real>>> find_cycles(const distance_source<Real>& so
                                                  std::span<const class_id> loops, const job& work) {
   std::vector<std::vector<edge<Real>>> cycles(loops.size());
   const unsigned workers = work.workers_for(loops.size(), 5e3);
-  std::vector<std::optional<cycle_finder<Real>>> finders(workers);
+  dynamic_array<std::optional<cycle_finder<Real>>> finders(workers);
   work.for_each("tracing cycles", loops.size(), workers, [&](std::size_t task, unsigned worker) {
     if (!finders[worker]) finders[worker].emplace(source, found);
     cycles[task] = (*finders[worker])(loops[task]);
@@ -104,11 +104,29 @@ std::vector<std::vector<edge<Real>>> find_cycles(const distance_source<Real>& so
   return cycles;
 }
 
+/// The methods that some options call for. They are chosen in the caller's own code, so that with constant options the
+/// compiler drops the others, and a third of its work.
 template <class Real>
-rips_result<Real> rips_of(const distance_source<Real>& source, const rips_options& options, const job& work) {
+struct rips_methods {
+  PERDURE_INLINE explicit rips_methods(const rips_options& options) {
+    find = options.max_dimension == 0 ? &find_tree<Real> : &find_classes<Real>;
+    if (options.max_dimension > 0)
+      sweep = options.max_dimension == 1 && options.modulus == 2 ? &sweep_loops<Real> : &sweep_cliques<Real>;
+    if (options.cycles > 0) trace = &find_cycles<Real>;
+  }
+
+  decltype(&find_classes<Real>) find = nullptr;
+  decltype(&sweep_loops<Real>) sweep = nullptr;
+  decltype(&find_cycles<Real>) trace = nullptr;
+};
+
+template <class Real>
+rips_result<Real> rips_of(const distance_source<Real>& source, const rips_options& options, const job& work,
+                          const rips_methods<Real>& methods) {
   const Real threshold = checked_threshold<Real>(options.threshold);
   const auto top = static_cast<std::size_t>(options.max_dimension);
-  findings<Real> found = find_classes<Real>(source, {top, threshold, options.modulus, options.cycles > 0, work});
+  findings<Real> found =
+      methods.find(source, {top, threshold, options.modulus, options.cycles > 0, methods.sweep, work});
 
   rips_result<Real> result;
   const auto start_diagram = [&](std::size_t bars) {
@@ -123,21 +141,35 @@ rips_result<Real> rips_of(const distance_source<Real>& source, const rips_option
   };
   start_diagram(source.size());
   for (std::size_t part = found.tree.size(); part < source.size(); ++part) add_bar({});
-  for (auto item = found.tree.rbegin(); item != found.tree.rend() && item->length > 0; ++item)
-    add_bar({.death = *item});
+  for (std::size_t i = found.tree.size(); i-- > 0 && found.tree[i].length > 0;) add_bar({.death = found.tree[i]});
   for (const class_book<Real>& book : found.books) {
-    const std::vector<class_id> order = by_lifetime(book);
+    const dynamic_array<class_id> order = by_lifetime(book);
     start_diagram(order.size());
     for (const class_id which : order) {
       const auto& one = book.lives()[which];
       add_bar({one.birth, one.has_ended() ? std::optional(one.death) : std::nullopt});
     }
     if (result.size() == 2 && options.cycles > 0) {
-      result.cycles = find_cycles(source, found, std::span(order).first(std::min(order.size(), options.cycles)), work);
+      result.cycles = methods.trace(source, found, {order.data(), std::min(order.size(), options.cycles)}, work);
     }
   }
   result.tree = {source.size(), std::move(found.tree)};
   return result;
+}
+
+template <class Real>
+PERDURE_INLINE rips_result<Real> rips_of(const distance_source<Real>& source, const rips_options& options,
+                                         const job& work) {
+  return rips_of(source, options, work, rips_methods<Real>(options));
+}
+
+template <class Real, class Input>
+PERDURE_NOINLINE rips_result<Real> run_rips(const Input& input, const rips_options& options,
+                                            const rips_methods<Real>& methods) {
+  check_options(options);
+  const job work(options);
+  return work.within_memory("persistence", shorter_edges,
+                            [&] { return rips_of(metric_space<Real>(input).source(), options, work, methods); });
 }
 
 }  // namespace detail
@@ -145,11 +177,8 @@ rips_result<Real> rips_of(const distance_source<Real>& source, const rips_option
 /// The persistent homology of the Vietoris-Rips filtration, exactly. An edge enters at its length; bars of no length
 /// are left out. The result does not depend on the number of threads. docs/rips.md explains the method.
 template <metric_input Input, class Real = real_type_of<Input>>
-rips_result<Real> rips(const Input& input, const rips_options& options = {}) {
-  detail::check_options(options);
-  const detail::job work(options);
-  return work.within_memory("persistence", detail::shorter_edges,
-                            [&] { return detail::rips_of(metric_space<Real>(input).source(), options, work); });
+PERDURE_INLINE rips_result<Real> rips(const Input& input, const rips_options& options = {}) {
+  return detail::run_rips(input, options, detail::rips_methods<Real>(options));
 }
 
 }  // namespace perdure

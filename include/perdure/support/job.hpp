@@ -7,10 +7,9 @@
 #include <string_view>
 #include <system_error>
 #include <thread>
-#include <vector>
 
+#include "perdure/support/buffer.hpp"
 #include "perdure/support/error.hpp"
-#include "perdure/support/memory.hpp"
 #include "perdure/support/progress.hpp"
 
 namespace perdure::detail {
@@ -75,7 +74,7 @@ class job {
   PERDURE_NOINLINE void for_each(std::string_view stage, std::size_t tasks, unsigned workers,
                                  callable_ref<void(std::size_t, unsigned)> task) const {
     std::atomic<std::size_t> next{0};
-    std::vector<helper> team(workers);
+    dynamic_array<helper> team(workers);
     const auto work = [&](unsigned worker) {
       std::size_t index = 0;
       try {

@@ -2,14 +2,10 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <cstdio>
 #include <limits>
-#include <memory>
 #include <new>
 #include <string>
-#include <type_traits>
-#include <vector>
 
 #include "perdure/support/error.hpp"
 
@@ -51,66 +47,28 @@ PERDURE_COLD inline std::string describe_bytes(double bytes) {
   return text;
 }
 
-/// Aligns for any vector, and asks for huge pages for large arrays: first touching a matrix in small pages takes
-/// longer than computing it.
-template <class Item>
-struct page_allocator {
-  using value_type = Item;
+inline constexpr std::size_t cache_line = 64;
+inline constexpr std::size_t huge_page = std::size_t{2} << 20;
 
-  page_allocator() = default;
-  template <class Other>
-  page_allocator(const page_allocator<Other>&) {}
+constexpr std::size_t alignment_for(std::size_t bytes) {
+  if (bytes >= huge_page / 4) return huge_page;
+  return bytes >= 16 * cache_line ? cache_line : alignof(std::max_align_t);
+}
 
-  Item* allocate(std::size_t count) const {
-    if (count > std::numeric_limits<std::size_t>::max() / 4 / sizeof(Item)) throw std::bad_alloc();
-    const auto alignment = static_cast<std::size_t>(alignment_for(count));
-    const std::size_t bytes = (count * sizeof(Item) + alignment - 1) / alignment * alignment;
-    void* const memory = ::operator new(bytes, alignment_for(count));
+/// Large arrays ask for huge pages: first touching a matrix in small pages takes longer than computing it.
+PERDURE_NOINLINE inline void* allocate_pages(std::size_t count, std::size_t item_size) {
+  if (count > std::numeric_limits<std::size_t>::max() / 4 / item_size) throw std::bad_alloc();
+  const std::size_t alignment = alignment_for(count * item_size);
+  const std::size_t bytes = (count * item_size + alignment - 1) / alignment * alignment;
+  void* const memory = ::operator new (bytes, std::align_val_t{alignment});
 #ifdef MADV_HUGEPAGE
-    if (alignment == huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
+  if (alignment == huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
 #endif
-    return static_cast<Item*>(memory);
-  }
-  void deallocate(Item* items, std::size_t count) const { ::operator delete(items, alignment_for(count)); }
+  return memory;
+}
 
-  friend bool operator==(const page_allocator&, const page_allocator&) { return true; }
-
- private:
-  static constexpr std::size_t huge_page = std::size_t{2} << 20;
-  static std::align_val_t alignment_for(std::size_t count) {
-    return std::align_val_t{count * sizeof(Item) >= huge_page / 4 ? huge_page : 64};
-  }
-};
-
-template <class Item>
-using large_vector = std::vector<Item, page_allocator<Item>>;
-
-/// An array from `page_allocator` that is not initialised unless given a value.
-template <class Item>
-class buffer {
-  static_assert(std::is_trivially_copyable_v<Item>);
-
- public:
-  buffer() = default;
-  explicit buffer(std::size_t size) : items_(page_allocator<Item>().allocate(size), release{size}) {}
-  buffer(std::size_t size, const Item& value) : buffer(size) { std::fill_n(data(), size, value); }
-
-  std::size_t size() const { return items_ ? items_.get_deleter().size : 0; }
-  Item* data() { return items_.get(); }
-  const Item* data() const { return items_.get(); }
-  Item& operator[](std::size_t i) { return data()[i]; }
-  const Item& operator[](std::size_t i) const { return data()[i]; }
-  Item* begin() { return data(); }
-  Item* end() { return data() + size(); }
-  const Item* begin() const { return data(); }
-  const Item* end() const { return data() + size(); }
-
- private:
-  struct release {
-    std::size_t size;
-    void operator()(Item* items) const { page_allocator<Item>().deallocate(items, size); }
-  };
-  std::unique_ptr<Item, release> items_{nullptr, release{0}};
-};
+PERDURE_NOINLINE inline void release_pages(void* memory, std::size_t bytes) noexcept {
+  ::operator delete (memory, std::align_val_t{alignment_for(bytes)});
+}
 
 }  // namespace perdure::detail

@@ -12,6 +12,7 @@
 
 #include "perdure/geometry/edge.hpp"
 #include "perdure/geometry/point_cloud.hpp"
+#include "perdure/support/buffer.hpp"
 #include "perdure/support/error.hpp"
 #include "perdure/support/simd.hpp"
 
@@ -76,7 +77,7 @@ cloud_view<Real> select_rows(const cloud_view<Real>& cloud, std::vector<vertex> 
 template <class Real, class Visit>
 void for_each_batch(const cloud_view<Real>& cloud, const Visit& visit) {
   const std::size_t batch = std::min(cloud.count, 16 + 2048 / std::max<std::size_t>(cloud.dimension, 1));
-  std::vector<Real> coordinates(batch * cloud.dimension + widest_lanes<Real>);
+  buffer<Real> coordinates(batch * cloud.dimension + widest_lanes<Real>);
   for (std::size_t first = 0; first < cloud.count; first += batch) {
     const std::size_t count = std::min(batch, cloud.count - first);
     cloud.read(first, count, coordinates.data());

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <numeric>
 #include <utility>
-#include <vector>
 
 #include "perdure/geometry/edge.hpp"
+#include "perdure/support/buffer.hpp"
 
 namespace perdure::detail {
 
@@ -28,15 +28,15 @@ class components {
   }
 
  private:
-  std::vector<vertex> parent_;
+  dynamic_array<vertex> parent_;
 };
 
 /// Kruskal: of edges in filtration order, keeps those that join two components.
-template <class Real>
-void keep_spanning_forest(std::size_t vertices, std::vector<edge<Real>>& edges) {
+template <class Edges>
+void keep_spanning_forest(std::size_t vertices, Edges& edges) {
   components parts(vertices);
   std::size_t kept = 0;
-  for (const edge<Real>& item : edges) {
+  for (const auto& item : edges) {
     if (parts.join(item.first, item.second)) edges[kept++] = item;
   }
   edges.resize(kept);

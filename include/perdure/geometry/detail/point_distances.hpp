@@ -11,7 +11,7 @@
 #include "perdure/geometry/detail/cloud_view.hpp"
 #include "perdure/geometry/detail/ruler.hpp"
 #include "perdure/geometry/distance_source.hpp"
-#include "perdure/support/memory.hpp"
+#include "perdure/support/buffer.hpp"
 
 namespace perdure::detail {
 

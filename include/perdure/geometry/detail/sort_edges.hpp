@@ -6,10 +6,9 @@
 #include <cstdint>
 #include <span>
 #include <type_traits>
-#include <vector>
 
 #include "perdure/geometry/edge.hpp"
-#include "perdure/support/memory.hpp"
+#include "perdure/support/buffer.hpp"
 
 namespace perdure::detail {
 
@@ -98,13 +97,13 @@ class edge_sorter {
   }
 
   buffer<edge<Real>> spare_;
-  std::vector<std::uint32_t> ends_;
+  dynamic_array<std::uint32_t> ends_;
   bool crowded_ = false;
 };
 
-template <class Real>
-void sort_edges(std::vector<edge<Real>>& edges) {
-  edge_sorter<Real>{}(edges);
+template <class Edges>
+void sort_edges(Edges& edges) {
+  edge_sorter<decltype(edges[0].length)>{}({edges.data(), edges.size()});
 }
 
 }  // namespace perdure::detail

@@ -24,7 +24,7 @@ class boruvka {
         part_of_(tree.slots()),
         node_part_(tree.nodes().size()),
         near_(tree.slots()),
-        forest_(tree.twins()) {
+        forest_(tree.twins().begin(), tree.twins().end()) {
     forest_.reserve(tree.slots());
   }
 
@@ -175,11 +175,11 @@ class boruvka {
   edge<Real> limit_;
   const job& work_;
   components parts_;  // of slots
-  std::vector<vertex> part_of_;
-  std::vector<vertex> node_part_;  // no_vertex for a node that spans several
-  std::vector<vertex> sizes_;
+  dynamic_array<vertex> part_of_;
+  dynamic_array<vertex> node_part_;  // no_vertex for a node that spans several
+  dynamic_array<vertex> sizes_;
   buffer<nearest_list> near_;
-  std::vector<exit_edge> exits_;
+  dynamic_array<exit_edge> exits_;
   std::vector<edge<Real>> forest_;
 };
 

@@ -44,7 +44,7 @@ class running_forest {
     if (edges_.size() >= 3 * vertices_) settle();
   }
 
-  std::vector<edge<Real>>& edges() { return edges_; }
+  dynamic_array<edge<Real>>& edges() { return edges_; }
 
   /// Reduces the edges to their forest, in filtration order, and tightens the bounds.
   void settle() {
@@ -68,7 +68,7 @@ class running_forest {
   /// into without its longest edges.
   void find_bounds() {
     components parts(vertices_);
-    std::vector<vertex> next(vertices_), sizes(vertices_, 1);  // `next` chains each component into a ring
+    dynamic_array<vertex> next(vertices_), sizes(vertices_, 1);  // `next` chains each component into a ring
     std::iota(next.begin(), next.end(), 0U);
     std::fill_n(to_hub_.begin(), vertices_, Real{0});
     for (std::size_t done = 0; done < edges_.size(); ++done) {
@@ -96,10 +96,10 @@ class running_forest {
 
   std::size_t vertices_;
   Real limit_;
-  std::vector<Real> to_hub_;
-  std::vector<vertex> cluster_;
-  std::vector<Real> cluster_height_;
-  std::vector<edge<Real>> edges_;
+  dynamic_array<Real> to_hub_;
+  dynamic_array<vertex> cluster_;
+  dynamic_array<Real> cluster_height_;
+  dynamic_array<edge<Real>> edges_;
   edge_sorter<Real> sorter_;
 };
 
@@ -108,12 +108,14 @@ class running_forest {
 template <class Real>
 std::vector<edge<Real>> tree_by_strips(const distance_source<Real>& source, Real threshold, const job& work) {
   const std::size_t count = source.size(), strips = divide_up(count, strip_height);
-  std::vector<vertex> order = random_stream().sample(strips, strips), turn(strips);
+  dynamic_array<vertex> order(strips), turn(strips);
+  std::iota(order.begin(), order.end(), 0U);
+  random_stream().shuffle(order);
   for (vertex i = 0; i < strips; ++i) turn[order[i]] = i;
   const unsigned workers =
       work.workers_for(strips, source.nanoseconds_per_pair() * static_cast<double>(count * strip_height) / 2);
-  std::vector<running_forest<Real>> forests;
-  for (unsigned worker = 0; worker < workers; ++worker) forests.emplace_back(count, threshold);
+  dynamic_array<running_forest<Real>> forests;
+  for (unsigned worker = 0; worker < workers; ++worker) forests.push_back({count, threshold});
 
   constexpr std::size_t most_strips_at_once = 8;
   const std::size_t stride = std::min(strips, most_strips_at_once) * strip_height;
@@ -134,11 +136,11 @@ std::vector<edge<Real>> tree_by_strips(const distance_source<Real>& source, Real
       }
     }
   });
-  std::vector<edge<Real>> all = std::move(forests[0].edges());
-  for (unsigned i = 1; i < workers; ++i) all.insert(all.end(), forests[i].edges().begin(), forests[i].edges().end());
+  dynamic_array<edge<Real>> all = std::move(forests[0].edges());
+  for (unsigned i = 1; i < workers; ++i) all.append(forests[i].edges());
   sort_edges(all);
   keep_spanning_forest(count, all);
-  return all;
+  return {all.begin(), all.end()};
 }
 
 }  // namespace perdure::detail

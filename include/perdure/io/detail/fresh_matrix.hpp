@@ -5,8 +5,8 @@
 #include <string>
 
 #include "perdure/geometry/point_cloud.hpp"
+#include "perdure/support/buffer.hpp"
 #include "perdure/support/job.hpp"
-#include "perdure/support/memory.hpp"
 
 namespace perdure::detail {
 
@@ -18,7 +18,7 @@ row_matrix<Real> fresh_matrix(std::size_t rows, std::size_t columns, const std::
   job.require_memory(bytes, "reading " + file, "use fewer rows");
   row_matrix<Real> matrix(static_cast<Eigen::Index>(rows), static_cast<Eigen::Index>(columns));
 #ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
+
   if (bytes >= 2 * huge_page) {
     char* const start = reinterpret_cast<char*>(matrix.data());
     const std::size_t lead = huge_page - reinterpret_cast<std::uintptr_t>(start) % huge_page;

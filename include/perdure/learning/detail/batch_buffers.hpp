@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "perdure/geometry/detail/cloud_view.hpp"
-#include "perdure/support/memory.hpp"
+#include "perdure/support/buffer.hpp"
 
 namespace perdure::detail {
 

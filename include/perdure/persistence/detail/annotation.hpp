@@ -6,10 +6,9 @@
 #include <cstdint>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "perdure/support/bits.hpp"
-#include "perdure/support/memory.hpp"
+#include "perdure/support/buffer.hpp"
 #include "perdure/support/random.hpp"
 
 namespace perdure::detail {
@@ -76,8 +75,8 @@ class annotation {
   }
 
   /// The classes in a current label, over Z/2.
-  std::vector<class_id> classes_in(label_id which) const {
-    std::vector<class_id> classes;
+  dynamic_array<class_id> classes_in(label_id which) const {
+    dynamic_array<class_id> classes;
     for (const term& part : terms_of(which)) {
       for_each_bit(part.value, [&](unsigned bit) { classes.push_back(part.group * 64 + bit); });
     }
@@ -211,8 +210,10 @@ class annotation {
   }
 
   PERDURE_NOINLINE void rebuild_index() {
-    std::vector<label_id> standing = std::move(index_);
-    std::erase_if(standing, [&](label_id which) { return entries_[which].count == 0; });
+    dynamic_array<label_id> standing;
+    for (const label_id which : index_) {
+      if (entries_[which].count > 0) standing.push_back(which);
+    }
     index_.assign(std::bit_ceil(4 * standing.size() + 256), 0);
     indexed_ = standing.size();
     for (const label_id which : standing) index_slot(terms_of(which)) = which;
@@ -233,16 +234,16 @@ class annotation {
   std::uint32_t modulus_;
   unsigned shift_;  // from a class to its group
   std::uint32_t deaths_ = 0;
-  large_vector<entry> entries_;
-  large_vector<term> terms_;
-  std::size_t garbage_ = 0;           // terms of retired labels
-  std::vector<label_id> generators_;  // each class's label at birth
-  std::vector<std::uint64_t> dead_;   // by group, a mask for its values
-  std::vector<label_id> index_;
+  dynamic_array<entry> entries_;
+  dynamic_array<term> terms_;
+  std::size_t garbage_ = 0;             // terms of retired labels
+  dynamic_array<label_id> generators_;  // each class's label at birth
+  dynamic_array<std::uint64_t> dead_;   // by group, a mask for its values
+  dynamic_array<label_id> index_;
   std::size_t indexed_ = 0;
-  std::vector<std::uint64_t> sum_;  // by group
-  std::vector<std::uint32_t> touched_;
-  std::vector<label_id> stale_;
+  dynamic_array<std::uint64_t> sum_;  // by group
+  dynamic_array<std::uint32_t> touched_;
+  dynamic_array<label_id> stale_;
 };
 
 }  // namespace perdure::detail

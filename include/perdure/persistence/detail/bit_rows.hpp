@@ -6,7 +6,7 @@
 
 #include "perdure/geometry/edge.hpp"
 #include "perdure/support/bits.hpp"
-#include "perdure/support/memory.hpp"
+#include "perdure/support/buffer.hpp"
 #include "perdure/support/simd.hpp"
 
 namespace perdure::detail {

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "perdure/persistence/detail/edge_bands.hpp"
 #include "perdure/persistence/detail/edge_labels.hpp"
@@ -77,8 +76,8 @@ class bit_stage {
     const std::size_t few = place_.size() / 16;
     if (state_.loops.alive() > few / 4 || (labels_.has_implied() && state_.loops.alive() > 0)) return false;
     patience_ = state_.loops.alive() > 0 ? static_cast<double>(labels_.capacity()) : 0;  // pays for this look
-    std::vector<labelled_edge> left = labels_.take_stored();
-    std::vector<std::uint8_t> is_touched(place_.size());
+    dynamic_array<labelled_edge> left = labels_.take_stored();
+    dynamic_array<std::uint8_t> is_touched(place_.size());
     for (const labelled_edge& item : left) is_touched[item.first] = is_touched[item.second] = 1;
     if (static_cast<std::size_t>(std::count(is_touched.begin(), is_touched.end(), 1)) > few) {
       labels_.rebuild(left);
@@ -189,12 +188,12 @@ class bit_stage {
   sweep_state<Real>& state_;
   const job& work_;
   edge_bands<Real> bands_;
-  std::vector<vertex> place_;
-  std::vector<vertex> row_at_;
+  dynamic_array<vertex> place_;
+  dynamic_array<vertex> row_at_;
   bit_rows graph_;
   edge_labels labels_;
-  buffer<std::uint64_t> pending_;            // the witnesses of the entering edge that are not yet settled
-  std::vector<std::size_t> pending_chunks_;  // the first word of each chunk that has any
+  buffer<std::uint64_t> pending_;              // the witnesses of the entering edge that are not yet settled
+  dynamic_array<std::size_t> pending_chunks_;  // the first word of each chunk that has any
   buffer<std::uint64_t> nobody_{pending_.size(), 0};
   edge<Real> reached_ = before_all_edges<Real>;
   double patience_ = 0;

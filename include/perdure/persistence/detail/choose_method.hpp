@@ -22,43 +22,47 @@ struct rips_request {
   Real threshold;
   std::uint32_t modulus;
   bool keeps_relations;
+  findings<Real> (*sweep)(const edge_source<Real>&, const rips_request&);
   const job& work;
 
-  bool suits_loop_sweep() const { return max_dimension == 1 && modulus == 2; }
-  std::vector<class_book<Real>> empty_books() const {
-    std::vector<class_book<Real>> books;
-    while (books.size() < max_dimension) books.emplace_back(modulus, keeps_relations && books.empty());
+  dynamic_array<class_book<Real>> empty_books() const {
+    dynamic_array<class_book<Real>> books;
+    while (books.size() < max_dimension) books.push_back(class_book<Real>(modulus, keeps_relations && books.empty()));
     return books;
   }
 };
 
 /// Once a point is joined to all others the complex is a cone, and stays one: later edges change nothing.
 template <class Real>
-void cut_at_cone(std::size_t vertices, large_vector<edge<Real>>& edges) {
-  std::vector<vertex> degrees(vertices);
+void cut_at_cone(std::size_t vertices, dynamic_array<edge<Real>>& edges) {
+  dynamic_array<vertex> degrees(vertices);
   for (std::size_t at = 0; at < edges.size(); ++at) {
     if (std::max(++degrees[edges[at].first], ++degrees[edges[at].second]) == vertices - 1) return edges.resize(at + 1);
   }
 }
 
 template <class Real>
-large_vector<edge<Real>> sorted_edges(const edge_source<Real>& source, const edge_interval<Real>& interval,
-                                      const job& work) {
-  large_vector<edge<Real>> edges;
+dynamic_array<edge<Real>> sorted_edges(const edge_source<Real>& source, const edge_interval<Real>& interval,
+                                       const job& work) {
+  dynamic_array<edge<Real>> edges;
   source.band(interval, edges, work);
   edge_sorter<Real>{}(edges);
   return edges;
 }
 
 template <class Real>
-findings<Real> sweep_source(const edge_source<Real>& source, const rips_request<Real>& request) {
+findings<Real> sweep_loops(const edge_source<Real>& source, const rips_request<Real>& request) {
+  return loop_sweep<Real>(source, after_length(request.threshold), request.keeps_relations, request.work).run();
+}
+
+template <class Real>
+findings<Real> sweep_cliques(const edge_source<Real>& source, const rips_request<Real>& request) {
   const edge<Real> limit = after_length(request.threshold);
-  if (request.suits_loop_sweep()) return loop_sweep<Real>(source, limit, request.keeps_relations, request.work).run();
   const double count = source.ladder().count_up_to(limit);
   if (count > 0.9 * no_rank) fail("there are about ", count, " edges, and the limit is ", no_rank, "; ", shorter_edges);
   request.work.require_memory(clique_sweep<Real>::bytes_for(static_cast<double>(source.size()), count),
                               "persistence in these dimensions", shorter_edges);
-  large_vector<edge<Real>> edges = sorted_edges(source, {before_all_edges<Real>, limit}, request.work);
+  dynamic_array<edge<Real>> edges = sorted_edges(source, {before_all_edges<Real>, limit}, request.work);
   cut_at_cone(source.size(), edges);
   return clique_sweep<Real>(source.size(), edges, request.empty_books(), request.work).run();
 }
@@ -68,9 +72,9 @@ findings<Real> find_classes(const distance_source<Real>& source, const rips_requ
 
 /// A copy of a point is joined to everything just after the original is, so it adds nothing but its own edge.
 template <class Real>
-findings<Real> sweep_without_twins(const distance_source<Real>& source, const std::vector<edge<Real>>& twins,
+findings<Real> sweep_without_twins(const distance_source<Real>& source, const dynamic_array<edge<Real>>& twins,
                                    const rips_request<Real>& request) {
-  std::vector<bool> is_copy(source.size());
+  dynamic_array<bool> is_copy(source.size());
   for (const edge<Real>& twin : twins) is_copy[twin.second] = true;
   std::vector<vertex> rows;
   for (vertex row = 0; row < source.size(); ++row) {
@@ -97,24 +101,28 @@ findings<Real> sweep_distances(const distance_source<Real>& source, const rips_r
         sparse_distances<Real>::bytes_for(static_cast<double>(source.size()), blocks.ladder().count_up_to(limit));
     if (listed < bytes / 4 && request.work.fits(2 * listed)) {
       const auto edges = sorted_edges(blocks, {before_all_edges<Real>, limit}, request.work);
-      return find_classes(sparse_distances<Real>(source.size(), {edges.begin(), edges.end()}), request);
+      return request.sweep(listed_edges<Real>(sparse_distances<Real>(source.size(), {edges.begin(), edges.end()})),
+                           request);
     }
   }
-  return sweep_source(dense_edges<Real>(source, !recomputing_is_cheap && request.work.fits(2 * bytes), request.work),
-                      request);
+  return request.sweep(dense_edges<Real>(source, !recomputing_is_cheap && request.work.fits(2 * bytes), request.work),
+                       request);
 }
 
-/// Picks the method, and the source of edges, that suit the input. All give the same findings.
+template <class Real>
+findings<Real> find_tree(const distance_source<Real>& source, const rips_request<Real>& request) {
+  return {spanning_edges(source, request.threshold, request.work), {}};
+}
+
+/// Picks the source of edges that suits the input. All give the same findings.
 template <class Real>
 findings<Real> find_classes(const distance_source<Real>& source, const rips_request<Real>& request) {
-  if (request.max_dimension == 0 || source.size() < 4) {
-    return {spanning_edges(source, request.threshold, request.work), request.empty_books()};
-  }
-  if (const auto* list = source.edge_list()) return sweep_source(listed_edges<Real>(*list), request);
+  if (source.size() < 2) return {{}, request.empty_books()};
+  if (const auto* list = source.edge_list()) return request.sweep(listed_edges<Real>(*list), request);
   if (!suits_kd_tree(source, 3)) return sweep_distances(source, request);
   const kd_tree<Real> tree(*source.points(), request.work);
   if (!tree.twins().empty()) return sweep_without_twins(source, tree.twins(), request);
-  return sweep_source(tree_edges<Real>(tree), request);
+  return request.sweep(tree_edges<Real>(tree), request);
 }
 
 }  // namespace perdure::detail

@@ -26,10 +26,10 @@ class class_book : public annotation {
   explicit class_book(std::uint32_t modulus = 2, bool keeps_relations = false)
       : annotation(modulus), keeps_relations_(keeps_relations) {}
 
-  const std::vector<life>& lives() const { return lives_; }
+  const dynamic_array<life>& lives() const { return lives_; }
 
   /// The classes that summed to zero when this one died, itself last. Kept on request, for representative cycles.
-  const std::vector<class_id>& relation(class_id which) const { return relations_[which]; }
+  const dynamic_array<class_id>& relation(class_id which) const { return relations_[which]; }
 
   template <class Rename>
   void rename(const Rename& rename_ends) {
@@ -41,7 +41,7 @@ class class_book : public annotation {
 
   label_id born_at(const edge<Real>& birth) {
     lives_.push_back({birth, before_all_edges<Real>});
-    if (keeps_relations_) relations_.emplace_back();
+    if (keeps_relations_) relations_.push_back({});
     return give_birth();
   }
 
@@ -49,7 +49,7 @@ class class_book : public annotation {
   void fill(label_id boundary, const edge<Real>& death) {
     if (boundary == 0) return;
     if (keeps_relations_) {
-      std::vector<class_id> classes = classes_in(boundary);
+      dynamic_array<class_id> classes = classes_in(boundary);
       relations_[classes.back()] = std::move(classes);
     }
     lives_[kill(boundary)].death = death;
@@ -57,15 +57,15 @@ class class_book : public annotation {
 
  private:
   bool keeps_relations_;
-  std::vector<life> lives_;
-  std::vector<std::vector<class_id>> relations_;
+  dynamic_array<life> lives_;
+  dynamic_array<dynamic_array<class_id>> relations_;
 };
 
 /// What a sweep has found.
 template <class Real>
 struct findings {
   std::vector<edge<Real>> tree;
-  std::vector<class_book<Real>> books;  ///< for H1, H2, ...
+  dynamic_array<class_book<Real>> books;  ///< for H1, H2, ...
 };
 
 }  // namespace perdure::detail

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "perdure/geometry/detail/components.hpp"
 #include "perdure/persistence/detail/link_scanner.hpp"
@@ -20,7 +19,7 @@ template <class Real>
 class clique_sweep {
  public:
   /// The edges are in filtration order, and `books` has one for each dimension from 1.
-  clique_sweep(std::size_t vertices, std::span<const edge<Real>> edges, std::vector<class_book<Real>> books,
+  clique_sweep(std::size_t vertices, std::span<const edge<Real>> edges, dynamic_array<class_book<Real>> books,
                const job& work)
       : edges_(edges),
         work_(work),
@@ -29,7 +28,7 @@ class clique_sweep {
         scanner_(degrees_, books.size()),
         parts_(vertices),
         found_{{}, std::move(books)} {
-    for (class_book<Real>& book : found_.books) labels_.emplace_back(labels_.size() + 1, graph_, book);
+    for (class_book<Real>& book : found_.books) labels_.push_back({labels_.size() + 1, graph_, book});
   }
 
   static double bytes_for(double vertices, double edges) { return 100 * vertices + 150 * edges; }
@@ -62,7 +61,7 @@ class clique_sweep {
   static constexpr edge_rank block_size = 1024;
 
   /// For each critical simplex: its edge's rank, the size of its clique, and the clique.
-  using critical_list = std::vector<std::uint32_t>;
+  using critical_list = dynamic_array<std::uint32_t>;
 
   bool is_top_alive() const { return found_.books.back().alive() > 0; }
 
@@ -86,19 +85,17 @@ class clique_sweep {
   }
 
   void take_all(critical_list& list) {
-    for (auto at = list.begin(); at != list.end(); at += 2 + at[1]) take({at + 2, at[1]}, at[0]);
+    for (const vertex* at = list.begin(); at != list.end(); at += 2 + at[1]) take({at + 2, at[1]}, at[0]);
     list.clear();
   }
 
   void take(std::span<const vertex> clique, edge_rank rank) {
     const edge<Real>& entering = edges_[rank];
     simplex_.clear();
-    const auto insert = [&](vertex corner) {
-      simplex_.insert(std::lower_bound(simplex_.begin(), simplex_.end(), corner), corner);
-    };
-    std::for_each(clique.begin(), clique.end(), insert);
-    insert(entering.first);
-    insert(entering.second);
+    simplex_.append(clique);
+    simplex_.push_back(entering.first);
+    simplex_.push_back(entering.second);
+    std::sort(simplex_.begin(), simplex_.end());
     const std::size_t dimension = clique.size() + 1;
     if (dimension == 1) {
       if (parts_.join(entering.first, entering.second)) return found_.tree.push_back(entering);
@@ -117,14 +114,14 @@ class clique_sweep {
 
   std::span<const edge<Real>> edges_;
   const job& work_;
-  std::vector<vertex> degrees_;
+  dynamic_array<vertex> degrees_;
   ranked_graph graph_;
   alignas(64) link_scanner scanner_;  // apart from what the other thread writes
   edge_rank scanned_ = 0;
   alignas(64) components parts_;
   findings<Real> found_;
-  std::vector<simplex_labels<Real>> labels_;  // for dimensions 1, 2, ...
-  std::vector<vertex> simplex_;
+  dynamic_array<simplex_labels<Real>> labels_;  // for dimensions 1, 2, ...
+  dynamic_array<vertex> simplex_;
 };
 
 }  // namespace perdure::detail

@@ -6,7 +6,6 @@
 #include <numeric>
 #include <span>
 #include <type_traits>
-#include <vector>
 
 #include "perdure/geometry/detail/sort_edges.hpp"
 #include "perdure/geometry/distance_source.hpp"
@@ -51,21 +50,21 @@ class first_edges {
   /// As many as were wanted, or all that were offered.
   std::span<const edge<Real>> sorted() {
     sorter_(found_);
-    if (found_.size() > wanted_) found_.erase(found_.begin() + static_cast<std::ptrdiff_t>(wanted_), found_.end());
+    found_.truncate(wanted_);
     return found_;
   }
 
  private:
   edge_interval<Real> interval_;
   std::size_t wanted_ = 0;
-  std::vector<edge<Real>> found_;
+  dynamic_array<edge<Real>> found_;
   edge_sorter<Real> sorter_;
 };
 
 /// A sorted random sample of the edges. It tells about how many come before any edge, and where to cut a band.
 template <class Real>
 struct edge_ladder {
-  std::vector<edge<Real>> rungs;
+  dynamic_array<edge<Real>> rungs;
   double edges_per_rung = 1;
 
   double count_up_to(const edge<Real>& item) const { return edges_per_rung * static_cast<double>(rung_after(item)); }
@@ -102,7 +101,7 @@ class edge_source {
   virtual Real between(vertex a, vertex b) const = 0;
 
   /// Appends all edges of the interval, in any order.
-  virtual void band(const edge_interval<Real>& interval, large_vector<edge<Real>>& out, const job& work) const = 0;
+  virtual void band(const edge_interval<Real>& interval, dynamic_array<edge<Real>>& out, const job& work) const = 0;
 
   /// Offers at least those edges at `point` that lie in the gatherer's interval.
   virtual void around(vertex point, first_edges<Real>& gatherer) const = 0;
@@ -111,11 +110,11 @@ class edge_source {
   virtual bool has_witness(const edge<Real>& of, const std::uint8_t* ignored) const = 0;
 
   /// The lonely edges of the interval, in any order: the relative neighbourhood graph, with ties broken.
-  virtual std::vector<edge<Real>> lonely_edges(const edge_interval<Real>& interval, const job& work) const = 0;
+  virtual dynamic_array<edge<Real>> lonely_edges(const edge_interval<Real>& interval, const job& work) const = 0;
 
   /// A new number for each point, such that near points tend to have near numbers.
-  virtual std::vector<vertex> places() const {
-    std::vector<vertex> same(size());
+  virtual dynamic_array<vertex> places() const {
+    dynamic_array<vertex> same(size());
     std::iota(same.begin(), same.end(), 0U);
     return same;
   }
@@ -134,19 +133,19 @@ class edge_source {
 };
 
 /// Runs `gather(task, found)` for each task on the job's threads, and appends all that they find to `out`.
-template <class List>
-void gather_edges(const job& work, const char* stage, std::size_t tasks, double total_nanoseconds, List& out,
-                  std::type_identity_t<callable_ref<void(std::size_t, List&)>> gather) {
-  struct alignas(64) own_list {
-    List found;
+template <class Real>
+void gather_edges(const job& work, const char* stage, std::size_t tasks, double total_nanoseconds,
+                  dynamic_array<edge<Real>>& out,
+                  std::type_identity_t<callable_ref<void(std::size_t, dynamic_array<edge<Real>>&)>> gather) {
+  struct own_list {
+    dynamic_array<edge<Real>> found;
+    char gap[cache_line];  // keeps the next thread's list off this cache line
   };
   const unsigned workers = work.workers_for(tasks, total_nanoseconds / static_cast<double>(tasks));
-  std::vector<own_list> others(workers - 1);
+  dynamic_array<own_list> others(workers - 1);
   work.for_each(stage, tasks, workers,
                 [&](std::size_t task, unsigned worker) { gather(task, worker == 0 ? out : others[worker - 1].found); });
-  for (const own_list& other : others) {
-    for (const auto& item : other.found) out.push_back(item);
-  }
+  for (const own_list& other : others) out.append(other.found);
 }
 
 }  // namespace perdure::detail

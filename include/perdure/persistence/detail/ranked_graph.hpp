@@ -5,11 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "perdure/geometry/edge.hpp"
 #include "perdure/support/bits.hpp"
-#include "perdure/support/memory.hpp"
+#include "perdure/support/buffer.hpp"
 #include "perdure/support/simd.hpp"
 
 namespace perdure::detail {
@@ -44,7 +43,7 @@ class vertex_tables {
     std::size_t mask_ = 0;
   };
 
-  vertex_tables(std::span<const vertex> degrees, std::size_t key_count, Value absent) : begins_{0} {
+  vertex_tables(std::span<const vertex> degrees, std::size_t key_count, Value absent) : begins_(1) {
     for (const std::size_t degree : degrees) {
       begins_.push_back(begins_.back() + std::bit_ceil(std::min(key_count, 2 * degree)));
     }
@@ -60,7 +59,7 @@ class vertex_tables {
   }
 
  private:
-  std::vector<std::size_t> begins_;
+  dynamic_array<std::size_t> begins_;
   buffer<slot> slots_;
 };
 
@@ -75,8 +74,8 @@ struct vertex_word {
 };
 
 template <class Real>
-std::vector<vertex> degrees_in(std::size_t vertices, std::span<const edge<Real>> edges) {
-  std::vector<vertex> degrees(vertices);
+dynamic_array<vertex> degrees_in(std::size_t vertices, std::span<const edge<Real>> edges) {
+  dynamic_array<vertex> degrees(vertices);
   for (const edge<Real>& item : edges) {
     ++degrees[item.first];
     ++degrees[item.second];
@@ -115,7 +114,7 @@ class ranked_graph {
 
  private:
   vertex_tables<edge_rank> ranks_;
-  std::vector<std::size_t> begins_;
+  dynamic_array<std::size_t> begins_;
   buffer<vertex_tables<edge_rank>::slot> neighbours_;  // of each vertex, in rising order
 };
 

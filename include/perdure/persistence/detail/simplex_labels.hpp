@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "perdure/persistence/detail/class_book.hpp"
 #include "perdure/persistence/detail/ranked_graph.hpp"
@@ -36,7 +35,8 @@ class simplex_labels {
   label_id boundary_of(std::span<const vertex> coface) {
     if (book_.alive() == 0) return 0;
     while (!book_.is_alive(oldest_alive_)) ++oldest_alive_;
-    cofaces_.assign(coface.begin(), coface.end());
+    cofaces_.clear();
+    cofaces_.append(coface);
     frames_.assign(1, {corners_ + 1, 0, 0});
     for (;;) {
       frame& top = frames_.back();
@@ -130,14 +130,14 @@ class simplex_labels {
   std::size_t corners_;
   const ranked_graph& graph_;
   class_book<Real>& book_;
-  std::vector<edge_rank> birth_ranks_;
+  dynamic_array<edge_rank> birth_ranks_;
   class_id oldest_alive_ = 0;
   buffer<vertex> table_;
   std::size_t capacity_ = 0;
   std::size_t remembered_ = 0;
-  std::vector<frame> frames_;
-  std::vector<vertex> cofaces_;  // one for each frame
-  std::vector<vertex> face_ = std::vector<vertex>(corners_);
+  dynamic_array<frame> frames_;
+  dynamic_array<vertex> cofaces_;  // one for each frame
+  dynamic_array<vertex> face_ = dynamic_array<vertex>(corners_);
 };
 
 }  // namespace perdure::detail

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include "perdure/persistence/detail/edge_source.hpp"
 #include "perdure/persistence/detail/sweep_state.hpp"
@@ -45,7 +44,7 @@ class star_stage {
         hand_over();
         return true;
       }
-      if (next_lonely_ < lonely_.size() && (queue_.empty() || !(queue_.front().next < lonely_[next_lonely_]))) {
+      if (next_lonely_ < lonely_.size() && (queue_.empty() || !(queue_[0].next < lonely_[next_lonely_]))) {
         state_.reached = lonely_[next_lonely_++];
         attach(state_.reached.first, state_.reached.second, state_.add_lonely(state_.reached));
         continue;
@@ -69,8 +68,8 @@ class star_stage {
   };
 
   struct star {
-    std::vector<spoke> labelled;
-    std::vector<edge<Real>> upcoming;  // the next last
+    dynamic_array<spoke> labelled;
+    dynamic_array<edge<Real>> upcoming;  // the next last
     bool is_awake = false;
   };
 
@@ -94,8 +93,8 @@ class star_stage {
   }
 
   /// Brings a point's labels up to date, and drops the empty ones.
-  std::vector<spoke>& refreshed(vertex point) {
-    std::vector<spoke>& spokes = stars_[point].labelled;
+  dynamic_array<spoke>& refreshed(vertex point) {
+    dynamic_array<spoke>& spokes = stars_[point].labelled;
     std::size_t kept = 0;
     for (spoke& one : spokes) {
       one.value = state_.loops.current(one.value);
@@ -129,7 +128,8 @@ class star_stage {
       source_.around(point, gatherer_);
       const auto drawn = gatherer_.sorted();
       spent_ += costs_.query + 20 * static_cast<double>(drawn.size());
-      own.upcoming = {drawn.rbegin(), drawn.rend()};
+      own.upcoming.append(drawn);
+      std::reverse(own.upcoming.begin(), own.upcoming.end());
       if (!drawn.empty()) return;
     }
   }
@@ -137,7 +137,7 @@ class star_stage {
   /// The witnesses with a labelled side are among the spokes of the two ends. The source is asked for any other only
   /// when that could matter.
   label_id compare_detours(const edge<Real>& entering) {
-    const std::vector<spoke>&from_first = refreshed(entering.first), &from_second = refreshed(entering.second);
+    const dynamic_array<spoke>&from_first = refreshed(entering.first), &from_second = refreshed(entering.second);
     spent_ += costs_.pair * static_cast<double>(from_first.size() + from_second.size());
     typename sweep_state<Real>::closing_edge closing(state_, entering);
     const auto is_joined = [&](vertex end, vertex point) {
@@ -177,12 +177,12 @@ class star_stage {
   const edge_source<Real>& source_;
   source_costs costs_;
   sweep_state<Real>& state_;
-  std::vector<edge<Real>> lonely_;
+  dynamic_array<edge<Real>> lonely_;
   std::size_t next_lonely_ = 0;
-  large_vector<star> stars_;
-  large_vector<appointment> queue_;
-  std::vector<std::uint8_t> is_spoke_;  // scratch, all zero between edges
-  std::vector<label_id> first_side_;    // likewise
+  dynamic_array<star> stars_;
+  dynamic_array<appointment> queue_;
+  dynamic_array<std::uint8_t> is_spoke_;  // scratch, all zero between edges
+  dynamic_array<label_id> first_side_;    // likewise
   first_edges<Real> gatherer_;
   double spent_ = 0;
   std::size_t held_ = 0;  // bytes of spokes

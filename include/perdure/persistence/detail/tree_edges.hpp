@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "perdure/geometry/kd_tree.hpp"
 #include "perdure/persistence/detail/edge_source.hpp"
@@ -32,10 +31,10 @@ class tree_edges final : public edge_source<Real> {
 
   Real between(vertex a, vertex b) const override { return ruler_.between(point_of(a), point_of(b)); }
 
-  void band(const edge_interval<Real>& interval, large_vector<edge<Real>>& out, const job& work) const override {
+  void band(const edge_interval<Real>& interval, dynamic_array<edge<Real>>& out, const job& work) const override {
     const Real floor = ruler_.total_floor(interval.after.length), ceiling = ruler_.total_ceiling(interval.last.length);
     gather_by_slot(work, "drawing edges", costs().pass, out,
-                   [&](vertex slot, node_id home, large_vector<edge<Real>>& found) {
+                   [&](vertex slot, node_id home, dynamic_array<edge<Real>>& found) {
                      for_each_in_shell(slot, home, floor, ceiling, slot, [&](const edge<Real>& item) {
                        if (interval.holds(item)) found.push_back(item);
                      });
@@ -70,10 +69,10 @@ class tree_edges final : public edge_source<Real> {
     return ceiling == found;
   }
 
-  std::vector<edge<Real>> lonely_edges(const edge_interval<Real>& interval, const job& work) const override {
-    std::vector<edge<Real>> lonely;
+  dynamic_array<edge<Real>> lonely_edges(const edge_interval<Real>& interval, const job& work) const override {
+    dynamic_array<edge<Real>> lonely;
     gather_by_slot(work, "looking for loops", 8 * costs().pass, lonely,
-                   [&](vertex slot, node_id home, std::vector<edge<Real>>& found) {
+                   [&](vertex slot, node_id home, dynamic_array<edge<Real>>& found) {
                      for (const guard& suspect : unshadowed(slot, home, interval.last.length)) {
                        const edge<Real> item =
                            edge_between(tree_.row_at(slot), tree_.row_at(suspect.slot), suspect.length);
@@ -84,8 +83,8 @@ class tree_edges final : public edge_source<Real> {
     return lonely;
   }
 
-  std::vector<vertex> places() const override {
-    std::vector<vertex> slots(size());
+  dynamic_array<vertex> places() const override {
+    dynamic_array<vertex> slots(size());
     for (std::size_t row = 0; row < size(); ++row) slots[row] = homes_[row].slot;
     return slots;
   }
@@ -109,12 +108,14 @@ class tree_edges final : public edge_source<Real> {
 
   const Real* point_of(vertex row) const { return tree_.point_at(homes_[row].slot); }
 
-  template <class List, class Gather>
-  void gather_by_slot(const job& work, const char* stage, double nanoseconds, List& out, const Gather& gather) const {
-    gather_edges(work, stage, tree_.leaves().size(), nanoseconds, out, [&](std::size_t task, List& found) {
-      const node_id leaf = tree_.leaves()[task];
-      for (vertex slot = tree_.nodes()[leaf].begin; slot < tree_.nodes()[leaf].end; ++slot) gather(slot, leaf, found);
-    });
+  void gather_by_slot(const job& work, const char* stage, double nanoseconds, dynamic_array<edge<Real>>& out,
+                      callable_ref<void(vertex, node_id, dynamic_array<edge<Real>>&)> gather) const {
+    gather_edges(work, stage, tree_.leaves().size(), nanoseconds, out,
+                 [&](std::size_t task, dynamic_array<edge<Real>>& found) {
+                   const node_id leaf = tree_.leaves()[task];
+                   for (vertex slot = tree_.nodes()[leaf].begin; slot < tree_.nodes()[leaf].end; ++slot)
+                     gather(slot, leaf, found);
+                 });
   }
 
   /// Visits the edges from `slot` to slots below `end` whose totals lie from `floor` to `ceiling`.
@@ -136,10 +137,10 @@ class tree_edges final : public edge_source<Real> {
 
   /// The points within `reach` that were in no guard's shadow when the search met them, and so became guards. They
   /// include the far end of every lonely edge at `slot`.
-  std::vector<guard> unshadowed(vertex slot, node_id home, Real reach) const {
+  dynamic_array<guard> unshadowed(vertex slot, node_id home, Real reach) const {
     const Real* const point = tree_.point_at(slot);
     const Real ceiling = ruler_.total_ceiling(reach);
-    std::vector<guard> guards;
+    dynamic_array<guard> guards;
     guards.reserve(16);
     const auto is_in_shadow = [&](node_id at, Real nearest) {
       for (const guard& one : guards) {
@@ -189,7 +190,7 @@ class tree_edges final : public edge_source<Real> {
 
   const kd_tree<Real>& tree_;
   const ruler<Real>& ruler_;
-  std::vector<home_of_point> homes_;  // by row
+  dynamic_array<home_of_point> homes_;  // by row
 };
 
 }  // namespace perdure::detail

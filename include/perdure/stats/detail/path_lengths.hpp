@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "perdure/geometry/sparse_edges.hpp"
-#include "perdure/support/memory.hpp"
+#include "perdure/support/buffer.hpp"
 #include "perdure/support/simd.hpp"
 
 namespace perdure::detail {

@@ -9,8 +9,8 @@
 
 #include "perdure/persistence/signal.hpp"
 #include "perdure/summaries/detail/profile_table.hpp"
+#include "perdure/support/buffer.hpp"
 #include "perdure/support/error.hpp"
-#include "perdure/support/memory.hpp"
 
 namespace perdure {
 
