@@ -5,3 +5,4 @@
 #include "perdure/plot/curves.hpp"
 #include "perdure/plot/diagrams.hpp"
 #include "perdure/plot/report.hpp"
+#include "perdure/plot/samples.hpp"
