@@ -16,6 +16,8 @@ void landscape_command(command_line& line);
 void silhouette_command(command_line& line);
 void distance_command(command_line& line);
 void image_command(command_line& line);
+void hopkins_command(command_line& line);
+void core_command(command_line& line);
 
 struct command {
   std::string_view name;
@@ -32,6 +34,8 @@ inline constexpr std::array commands{
     command{"silhouette", silhouette_command, "Summarise a diagram as one curve"},
     command{"distance", distance_command, "Measure the bottleneck or Wasserstein distance between diagrams"},
     command{"image", image_command, "Turn a batch of pictures into persistence images"},
+    command{"hopkins", hopkins_command, "Tell whether points are uniform, or tend to cluster"},
+    command{"core", core_command, "Find the typical points of a set, and its consensus"},
 };
 
 }  // namespace perdure::cli
