@@ -1,33 +1,15 @@
 // Prints the processor seconds that one thread takes for a task on a file's points, then a value to check it by.
 // bench/one_cloud.py runs it beside the peers.
 
-#include <algorithm>
-#include <ctime>
-#include <iomanip>
 #include <iostream>
-#include <limits>
 #include <string>
 #include <vector>
 
+#include "best_of.hpp"
 #include "perdure/geometry/eccentricity.hpp"
 #include "perdure/io/read_points.hpp"
 #include "perdure/learning/hopkins_loss.hpp"
 #include "perdure/stats/hopkins.hpp"
-
-namespace {
-
-template <class Task>
-void print_best_of(int runs, const Task& task) {
-  double best = std::numeric_limits<double>::infinity(), value = 0;
-  for (int run = 0; run < runs; ++run) {
-    const std::clock_t start = std::clock();
-    value = task();
-    best = std::min(best, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
-  }
-  std::cout << std::setprecision(17) << best << ' ' << value << '\n';
-}
-
-}  // namespace
 
 int main(int count, char** words) {
   const std::vector<std::string> arguments(words + 1, words + count);
