@@ -11,8 +11,9 @@ function(perdure_add_program target)
   endif()
 endfunction()
 
-# A program that reads examples/data.
-function(perdure_add_program_with_data target)
+# A test, example or benchmark. It can read examples/data, and is optimised as a user's program would be.
+function(perdure_add_client target)
   perdure_add_program(${target} ${ARGN})
+  target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-O2>)
   target_compile_definitions(${target} PRIVATE PERDURE_DATA_DIR="${PROJECT_SOURCE_DIR}/examples/data")
 endfunction()

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
-perdure_add_program_with_data(perdure_tests ${sources})
+perdure_add_client(perdure_tests ${sources})
 target_include_directories(perdure_tests PRIVATE .)
+set_target_properties(perdure_tests PROPERTIES UNITY_BUILD ${PERDURE_UNITY_TESTS})
 
 if(perdure_Catch2_version VERSION_GREATER_EQUAL 3)
   target_link_libraries(perdure_tests PRIVATE Catch2::Catch2WithMain)
