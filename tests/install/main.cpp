@@ -22,6 +22,6 @@ int main() {
   const double clustering = perdure::hopkins(ring).statistic;
   std::printf("loops %zu, layers %zu, distance %.3f, p %.3f, Hopkins %.2f\n", diagrams[1].size(), curves.layer_count(),
               result.distance, result.p_value, clustering);
-  const bool has_vectors = perdure::detail::best_simd_level() != perdure::detail::simd_level{};
+  const bool has_vectors = perdure::vector_instructions() != "none";
   return diagrams[1].size() == 1 && result.p_value < 0.05 && clustering > 0.5 && has_vectors ? 0 : 1;
 }

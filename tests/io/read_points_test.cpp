@@ -26,9 +26,7 @@ std::string notes_on(const std::string& text) {
 }
 
 TEST_CASE("a header and the leftovers of spreadsheets are not points") {
-  for (const char* text : {"x,y\n0,0\n3,4\n", "0,0,\r\n3,4,\r\n\r\n",
-                           "\xef\xbb\xbf"
-                           "0,0\n3e0, +4.0E0"}) {
+  for (const char* text : {"x,y\n0,0\n3,4\n", "0,0,\r\n3,4,\r\n\r\n", "\ufeff0,0\n3e0, +4.0E0"}) {
     CHECK(points_in(text) == number_rows{{0, 0}, {3, 4}});
   }
 }
@@ -46,8 +44,7 @@ TEST_CASE("a table reads the same however a program wrote it") {
            "sep=;\nx;y\n0,5;-2\n3;4,25\n",
            "\"0,5\",-2\n3,\"4,25\"\n",
            "\"0.5\",\"-2\"\n\"3\",\"4.25\"\n",
-           "0.5,\xe2\x88\x92"
-           "2\n3\xc2\xa0,4.25\n\x1a",
+           "0.5,\u22122\n3\u00a0,4.25\n\x1a",
            "0.5 -2\r3 4.25\r",
            "   5.0000000e-01  -2.0000000e+00\n   3.0000000e+00   4.2500000e+00\n",  // MATLAB's save -ascii
            "# x y\n5.0e-01 -2.0e+00\n% pause\n\n3.0e+00 4.25e+00\n",
@@ -211,10 +208,10 @@ TEST_CASE("a large table is read exactly, in pieces and on any number of threads
     }
     text.back() = '\n';
   }
+  const std::string with_faults = text + "1,x,3\n" + text + "1\n";
   for (const unsigned threads : {1U, 3U}) {
     CHECK((points_in(text, {.threads = threads}) == expected));
-    CHECK(points_fail_with(text + "1,x,3\n" + text + "1\n", {"line " + std::to_string(lines + 1) + ","},
-                           {.threads = threads}));
+    CHECK(points_fail_with(with_faults, {"line " + std::to_string(lines + 1) + ","}, {.threads = threads}));
   }
   CHECK_THROWS_AS(points_in(text, {.memory_budget = 1000}), over_budget);
 }

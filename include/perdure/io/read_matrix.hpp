@@ -87,7 +87,7 @@ inline ragged_rows read_ragged_rows(const text_file& file, const job& job) {
       at = reader.position();
       std::size_t column = 0;
       while (column < record.fields.size() && record.fields[column].text.empty()) ++column;  // below the diagonal
-      if (count == 0 && record.field(column).is_text()) continue;                       // a title
+      if (count == 0 && record.field(column).is_text()) continue;                            // a title
       for (const std::size_t last = record.filled(); column < last; ++column) {
         rows.values[count++] = number_at(file, record, column, infinity_allowed);
       }
@@ -128,7 +128,8 @@ inline bool starts_as_full_matrix(const text_file& file) {
 
 inline void require_square(Eigen::Index rows, Eigen::Index columns, const std::string& file) {
   if (rows == columns) return;
-  fail(file, ": has ", rows, " rows of ", columns, " values; a distance matrix is square, or one half of a square");
+  fail(file, ": has ", rows, " rows of ", columns,
+       " values; a distance matrix is square, unless `triangle` says that it is a half");
 }
 
 inline row_matrix<double> read_text_matrix(const text_file& file, const io::read_options& options) {
@@ -144,7 +145,8 @@ template <class Real>
 row_matrix<Real> read_npy_distances(io::npy_reader& reader, const io::read_options& options) {
   row_matrix<Real> values = read_npy_matrix<Real>(reader, options);
   if (values.size() == 0) fail(reader.name(), ": holds no distances");
-  if (reader.header().shape.size() == 2) {
+  if (reader.header().shape.size() == 2 &&
+      (values.rows() == values.cols() || options.triangle == io::triangle_order::automatic)) {
     require_square(values.rows(), values.cols(), reader.name());
     return values;
   }

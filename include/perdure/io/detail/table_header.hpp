@@ -122,8 +122,7 @@ class header_finder {
       if (lacks_index(record, rest) || (!below.quoted && is_whole_number(record.fields.back().text))) return true;
     }
     if (!counts) return false;
-    if (record.filled() != sample_.usual_width)
-      return !kind_.square && lacks_index(record, rest) && counts_from(record, 0);
+    if (record.filled() != sample_.usual_width) return lacks_index(record, rest);
     if (kind_.square) return has_a_row_too_many(record);
     if (has_text_among_numbers(record) && record.filled() > 2) return true;
     return counts_from(record, 0) && is_pandas_header(record, rest);
