@@ -42,8 +42,10 @@ class annotation {
   /// The label of a new class.
   label_id give_birth() {
     const auto born = static_cast<class_id>(generators_.size());
-    dead_.resize((born >> shift_) + 1);
-    sum_.resize(dead_.size());
+    if (born >> shift_ == dead_.size()) {
+      dead_.push_back(0);
+      sum_.push_back(0);
+    }
     terms_.push_back({born >> shift_, unit(born)});
     generators_.push_back(add_entry(1));
     return generators_.back();
@@ -135,7 +137,7 @@ class annotation {
       ++indexed_;
       return known = add_entry(sum.size());
     }
-    terms_.resize(first);
+    terms_.truncate(first);
     return known;
   }
 
@@ -227,7 +229,7 @@ class annotation {
       item.first = kept;
       kept += item.count;
     }
-    terms_.resize(kept);
+    terms_.truncate(kept);
     garbage_ = 0;
   }
 

@@ -50,7 +50,7 @@ class class_book : public annotation {
     if (boundary == 0) return;
     if (keeps_relations_) {
       dynamic_array<class_id> classes = classes_in(boundary);
-      relations_[classes.back()] = std::move(classes);
+      relations_[classes.back()].swap(classes);
     }
     lives_[kill(boundary)].death = death;
   }

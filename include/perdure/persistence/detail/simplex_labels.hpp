@@ -52,7 +52,7 @@ class simplex_labels {
       take_face(simplex, top.wanted);
       remember(face_.data(), solved);
       frames_.pop_back();
-      cofaces_.resize(frames_.size() * (corners_ + 1));
+      cofaces_.truncate(frames_.size() * (corners_ + 1));
       add_to_top(solved);
     }
   }

@@ -101,7 +101,7 @@ class star_stage {
       if (one.value != 0) spokes[kept++] = one;
     }
     held_ -= 2 * sizeof(spoke) * (spokes.size() - kept);
-    spokes.resize(kept);
+    spokes.truncate(kept);
     return spokes;
   }
 
