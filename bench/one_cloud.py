@@ -55,7 +55,8 @@ def eccentricity_row(table: harness.RatioTable, count: int, dimension: int, targ
 
 
 def clusters(count: int, dimension: int) -> np.ndarray:
-    return RANDOM.normal(size=(10, dimension))[RANDOM.integers(10, size=count)] + RANDOM.normal(0, 0.1, (count, dimension))
+    centres = RANDOM.normal(size=(10, dimension))
+    return centres[RANDOM.integers(10, size=count)] + RANDOM.normal(0, 0.1, (count, dimension))
 
 
 def main() -> None:
