@@ -134,20 +134,21 @@ rips_result<Real> rips_of(const distance_source<Real>& source, const rips_option
     result.diagrams.back().bars.reserve(bars);
     result.edges.emplace_back().reserve(bars);
   };
-  const auto add_bar = [&](const bar_edges<Real>& ends) {
-    result.diagrams.back().bars.push_back(
-        {ends.birth ? ends.birth->length : 0, ends.death ? ends.death->length : infinity<Real>});
-    result.edges.back().push_back(ends);
+  const auto add_bar = [&](const edge<Real>* birth, const edge<Real>* death) {
+    bar<Real>& lengths = result.diagrams.back().bars.emplace_back(bar<Real>{0, infinity<Real>});
+    bar_edges<Real>& ends = result.edges.back().emplace_back();
+    if (birth != nullptr) lengths.birth = ends.birth.emplace(*birth).length;
+    if (death != nullptr) lengths.death = ends.death.emplace(*death).length;
   };
   start_diagram(source.size());
-  for (std::size_t part = found.tree.size(); part < source.size(); ++part) add_bar({});
-  for (std::size_t i = found.tree.size(); i-- > 0 && found.tree[i].length > 0;) add_bar({.death = found.tree[i]});
+  for (std::size_t part = found.tree.size(); part < source.size(); ++part) add_bar(nullptr, nullptr);
+  for (std::size_t i = found.tree.size(); i-- > 0 && found.tree[i].length > 0;) add_bar(nullptr, &found.tree[i]);
   for (const class_book<Real>& book : found.books) {
     const dynamic_array<class_id> order = by_lifetime(book);
     start_diagram(order.size());
     for (const class_id which : order) {
       const auto& one = book.lives()[which];
-      add_bar({one.birth, one.has_ended() ? std::optional(one.death) : std::nullopt});
+      add_bar(&one.birth, one.has_ended() ? &one.death : nullptr);
     }
     if (result.size() == 2 && options.cycles > 0) {
       result.cycles = methods.trace(source, found, {order.data(), std::min(order.size(), options.cycles)}, work);
