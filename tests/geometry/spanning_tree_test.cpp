@@ -27,6 +27,7 @@ void check_spanning_trees(std::uint64_t trials) {
     const job work;
     const kd_tree<Real> tree(*space.source().points());
     REQUIRE((boruvka<Real>(tree, threshold, work).forest() == expected));
+    REQUIRE((tree_by_prim(space.source(), threshold) == expected));
     REQUIRE((tree_by_strips(space.source(), threshold, work) == expected));
     REQUIRE((perdure::spanning_tree(listed).edges == expected));
   }

@@ -90,10 +90,10 @@ void check_sources_and_stages(std::uint64_t trials) {
       REQUIRE(are_alike(fresh().run(), expected));
       auto bits_alone = fresh();
       REQUIRE(!bits_alone.run_bits(1e18));
-      REQUIRE(are_alike(std::move(bits_alone).take_findings(), expected));
+      REQUIRE(are_alike(bits_alone.take_findings(), expected));
       auto restless = fresh();
       while (restless.run_stars([&](double) { return random.below(20) != 0; }) && restless.run_bits(0)) continue;
-      REQUIRE(are_alike(std::move(restless).take_findings(), expected));
+      REQUIRE(are_alike(restless.take_findings(), expected));
     };
     check(dense_edges<Real>(space.source(), trial % 2 == 0, work));
     check(listed_edges<Real>(sparse_distances<Real>(space.size(), edges)));

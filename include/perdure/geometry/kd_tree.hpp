@@ -43,7 +43,7 @@ class kd_tree {
   }
 
   static double bytes_for(const point_distances<Real>& points) {
-    return static_cast<double>(points.size() * (16 + (points.cloud().dimension + 2) * 5 * sizeof(Real) / 2));
+    return static_cast<double>(points.size() * (16 + 3 * (points.cloud().dimension + 1) * sizeof(Real)));
   }
 
   const ruler<Real>& measure() const { return ruler_; }

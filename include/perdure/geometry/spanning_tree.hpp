@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "perdure/geometry/detail/tree_by_boruvka.hpp"
+#include "perdure/geometry/detail/tree_by_prim.hpp"
 #include "perdure/geometry/detail/tree_by_strips.hpp"
 #include "perdure/geometry/metric_space.hpp"
 #include "perdure/geometry/sparse_edges.hpp"
@@ -80,6 +81,7 @@ std::vector<edge<Real>> spanning_edges(const distance_source<Real>& source, Real
     keep_spanning_forest(count, edges);
     return edges;
   }
+  if (count <= 200) return tree_by_prim(source, threshold);
   if (!suits_kd_tree(source)) return tree_by_strips(source, threshold, work);
   const kd_tree<Real> tree(*source.points(), work);
   return boruvka<Real>(tree, threshold, work).forest();

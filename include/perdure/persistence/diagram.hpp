@@ -16,7 +16,7 @@ struct bar {
   Real lifetime() const { return death - birth; }
   bool is_finite() const { return death < std::numeric_limits<Real>::infinity(); }
 
-  friend auto operator<=>(const bar&, const bar&) = default;
+  friend auto operator<=>(const bar&, const bar&) = default;  // NOLINT(modernize-use-nullptr): no pointer here
 };
 
 /// The bars of one dimension. Write one by hand as `diagram<double>{.dimension = 1, .bars = {{1, 5}, {3, 9}}}`.

@@ -29,11 +29,13 @@ PERDURE_INLINE Pack add_difference(norm_constant<Norm>, const Pack& total, const
 template <class Real, class Isa>
 PERDURE_INLINE pack<Real, Isa> angle_under(const pack<Real, Isa>& squared_chord) {
   using reals = pack<Real, Isa>;
-  const reals one = reals::all(1), four = reals::all(4), clamped = min(squared_chord, four);
-  reals tangent = sqrt(clamped) / (reals::all(2) + sqrt(four - clamped));  // of a quarter of the angle
-  for (int halving = 0; halving < 2; ++halving) tangent = tangent / (one + sqrt(multiply_add(one, tangent, tangent)));
+  const reals four = reals::all(4), rise_squared = min(squared_chord, four);
+  reals run = reals::all(2) + sqrt(four - rise_squared);  // rise over run is the tangent of a quarter of the angle
+  for (int halving = 0; halving < 2; ++halving) run = run + sqrt(multiply_add(rise_squared, run, run));
+  const reals tangent = sqrt(rise_squared) / run;
   const reals square = tangent * tangent;
   reals series = reals::all(0);
+  PERDURE_UNROLL
   for (int term = std::numeric_limits<Real>::digits / 5 + 1; term >= 0; --term) {
     series = multiply_add(reals::all(static_cast<Real>(term % 2 == 0 ? 16 : -16) / static_cast<Real>(2 * term + 1)),
                           series, square);

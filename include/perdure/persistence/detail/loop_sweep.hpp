@@ -23,7 +23,7 @@ class loop_sweep {
     if (usual_star_time() > 1e10 + 50 * setting_up_bits()) work_.require_memory(bit_bytes(), "H1", shorter_edges);
     bool goes_on = stars_are_cheaper || !bits_fit() || run_bits(0);
     for (double patience = 4 * vertices; goes_on; patience *= 1.5) goes_on = run_stars() && run_bits(patience);
-    return std::move(*this).take_findings();
+    return take_findings();
   }
 
   /// Each returns whether edges are left. Tests call them in other orders.
@@ -40,7 +40,7 @@ class loop_sweep {
     return stars_->run(goes_on);
   }
 
-  findings<Real> take_findings() && {
+  findings<Real> take_findings() {
     findings<Real> found{std::move(state_.tree), {}};
     found.books.push_back(std::move(state_.loops));
     return found;
