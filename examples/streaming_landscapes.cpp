@@ -1,0 +1,119 @@
+// The experiment of "Persistence Landscapes: Implementing a Dataset Verification Method in Resource-Scarce Embedded
+// Systems": devices that sample a figure eight are told from devices that sample two circles, by the mean landscapes
+// of 32-point windows. Then the same question is put to the monitor, which has to decide on a stream.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <numbers>
+#include <string>
+#include <vector>
+
+#include <perdure/embedded.hpp>
+#include <perdure/stats/monitor_header.hpp>
+#include <perdure/stats/monitor_replay.hpp>
+#include <perdure/stats/monitor_training.hpp>
+
+namespace {
+
+// The paper's grid has 100 points, 0.02 apart. With 3,200 counts to a unit, that is a step of 64.
+constexpr double counts_per_unit = 3200;
+using landscape = perdure::embedded::mean_landscape<100, 64>;
+using samples = std::vector<std::array<std::int16_t, 2>>;
+
+enum class shape { figure_eight, two_circles };
+
+samples draw(shape kind, std::size_t count, perdure::random_stream& random) {
+  const auto noisy = [&](double value) {
+    return static_cast<std::int16_t>(std::lround(counts_per_unit * (value + 0.15 * random.normal())));
+  };
+  samples points;
+  while (points.size() < count) {
+    const double angle = 2 * std::numbers::pi * random.uniform();
+    const double radius = kind == shape::figure_eight || random.below(2) == 0 ? 3 : 1.5;
+    const double y = kind == shape::figure_eight ? 1.5 * std::sin(2 * angle) : radius * std::sin(angle);
+    points.push_back({noisy(radius * std::cos(angle)), noisy(y)});
+  }
+  return points;
+}
+
+/// The landscape of each window that some devices see. As in the paper, a device has 200 points of its own.
+std::vector<landscape> window_landscapes(shape kind, int devices, perdure::random_stream& random) {
+  std::vector<landscape> landscapes;
+  for (int device = 0; device < devices; ++device) {
+    const samples own = draw(kind, 200, random);
+    perdure::embedded::barcode_stream<2, 32, 1> windows;
+    landscape current;
+    for (const auto& [x, y] : own) {
+      if (!windows.push({x, y}, current)) continue;
+      landscapes.push_back(current);
+      current.clear();
+    }
+  }
+  return landscapes;
+}
+
+/// The share of random groups of landscapes whose mean is further than the paper's threshold from the reference.
+double flagged_groups(const std::vector<landscape>& landscapes, int group_size, const landscape::curve& reference,
+                      perdure::random_stream& random) {
+  constexpr int groups = 2000;
+  constexpr auto threshold = static_cast<std::uint32_t>(1 * counts_per_unit);
+  int flagged = 0;
+  for (int group = 0; group < groups; ++group) {
+    landscape mean;
+    for (int i = 0; i < group_size; ++i) mean.merge(landscapes[random.below(landscapes.size())]);
+    flagged += mean.is_within(threshold, reference) ? 0 : 1;
+  }
+  return static_cast<double>(flagged) / groups;
+}
+
+bool repeat_the_paper(perdure::random_stream& random) {
+  const auto training = window_landscapes(shape::figure_eight, 5, random);
+  const auto genuine = window_landscapes(shape::figure_eight, 5, random);
+  const auto foreign = window_landscapes(shape::two_circles, 10, random);
+  landscape all_training;
+  for (const landscape& one : training) all_training.merge(one);
+  landscape::curve reference;
+  all_training.mean(reference);
+
+  std::printf("Groups flagged\nwindows  training  genuine  foreign\n");
+  bool is_as_in_paper = true;
+  for (const int size : {1, 4, 16, 64, 128}) {
+    const double of_training = flagged_groups(training, size, reference, random);
+    const double of_genuine = flagged_groups(genuine, size, reference, random);
+    const double of_foreign = flagged_groups(foreign, size, reference, random);
+    std::printf("%7d %8.1f%% %7.1f%% %7.1f%%\n", size, 100 * of_training, 100 * of_genuine, 100 * of_foreign);
+    if (size >= 16) is_as_in_paper = is_as_in_paper && of_genuine <= 0.01 && of_foreign >= 0.99;
+  }
+  return is_as_in_paper;
+}
+
+double flagged_verdicts(const perdure::monitor_reference& reference, const samples& stream) {
+  const std::vector<perdure::monitor_verdict> verdicts = perdure::replay_monitor(reference, stream);
+  const auto is_flagged = [](const auto& item) { return item.verdict != perdure::embedded::verdict::same; };
+  return static_cast<double>(std::count_if(verdicts.begin(), verdicts.end(), is_flagged)) /
+         static_cast<double>(verdicts.size());
+}
+
+bool ask_the_monitor(perdure::random_stream& random) {
+  const samples recording = draw(shape::figure_eight, 30000, random);
+  const perdure::trained_monitor trained = perdure::train_monitor(recording, {.false_alarm_rate = 0.01});
+  const std::string header = perdure::to_header(trained.reference);
+
+  const perdure::monitor_reference stored = perdure::from_header(header);
+  const double genuine = flagged_verdicts(stored, draw(shape::figure_eight, 500000, random));
+  const double foreign = flagged_verdicts(stored, draw(shape::two_circles, 100000, random));
+  std::printf("\nThe monitor, with a verdict every %.0f samples, flags %.1f%% of genuine and %.1f%% of foreign ones\n",
+              trained.samples_per_verdict, 100 * genuine, 100 * foreign);
+  return genuine <= 0.015 && foreign >= 0.99;
+}
+
+}  // namespace
+
+int main() {
+  perdure::random_stream random;
+  const bool paper_holds = repeat_the_paper(random);
+  return ask_the_monitor(random) && paper_holds ? 0 : 1;
+}
