@@ -18,6 +18,7 @@ void distance_command(command_line& line);
 void image_command(command_line& line);
 void hopkins_command(command_line& line);
 void core_command(command_line& line);
+void monitor_command(command_line& line);
 
 struct command {
   std::string_view name;
@@ -36,6 +37,7 @@ inline constexpr std::array commands{
     command{"image", image_command, "Turn a batch of pictures into persistence images"},
     command{"hopkins", hopkins_command, "Tell whether points are uniform, or tend to cluster"},
     command{"core", core_command, "Find the typical points of a set, and its consensus"},
+    command{"monitor", monitor_command, "Train a monitor for firmware on recordings, and replay a stream through it"},
 };
 
 }  // namespace perdure::cli
