@@ -105,14 +105,7 @@ TEST_CASE("a user's text stays harmless in a header, and comes back whole") {
   perdure::monitor_reference reference = perdure::from_header(stored_text("whole.hpp"));
   std::string every_byte;
   for (int byte = 0; byte < 256; ++byte) every_byte += static_cast<char>(byte);
-  reference.sources = {"a\n#error b",
-                       "ends in\\",
-                       "?"
-                       "?/",
-                       "*/ \"; int x; /*",
-                       "%41",
-                       "",
-                       every_byte};
+  reference.sources = {"a\n#error b", "ends in\\", "?\?/", "*/ \"; int x; /*", "%41", "", every_byte};
   reference.channel_names = reference.sources;
   const std::string text = perdure::to_header(reference);
   CHECK(perdure::from_header(text) == reference);

@@ -171,10 +171,10 @@ class sliding_tree {
     for (size_t from = outer.begin; from != outer.end && other.shortest.square > 0; ++from) {
       const shadow displaced = *sentinel;
       const shadow centre = *sentinel = list.shadows[from];
-      const shadow* near = list.shadows + inner.begin;
-      for (; (near = next_within(near, centre.x, centre.y, other.shortest.square - 1)) != sentinel; ++near) {
+      const shadow* hit = list.shadows + inner.begin;
+      for (; (hit = next_within(hit, centre.x, centre.y, other.shortest.square - 1)) != sentinel; ++hit) {
         const node a = list.nodes[from];
-        const node b = list.nodes[near - list.shadows];
+        const node b = list.nodes[hit - list.shadows];
         const uint32_t square = square_between(a, b);
         if (square >= other.shortest.square) continue;
         other.shortest = {square, joined_is_longer ? a : b, joined_is_longer ? b : a};

@@ -47,10 +47,12 @@ class stepped_tree {
       }
     }
 
-    int16_t(&chosen)[Channels] = points[nearest - square_to_tree_];
-    copy_point(chosen, joined);
-    copy_point(points[next], chosen);
-    copy_point(joined, points[next]);
+    int16_t* const chosen = points[nearest - square_to_tree_];
+    for (size_t channel = 0; channel < Channels; ++channel) {
+      const int16_t value = chosen[channel];
+      chosen[channel] = points[next][channel];
+      points[next][channel] = value;
+    }
     *nearest = *begin;
     return rounded_root(least);
   }

@@ -30,7 +30,7 @@ class monitor_calibration {
     distances_.resize(starts_.size());
     scores_.resize(starts_.size());
     stretched_scores_.resize(starts_.size());
-    const double nanoseconds = 5.0 * static_cast<double>(starts_.size() / folds * windows.width());
+    const double nanoseconds = 5.0 * static_cast<double>(starts_.size() * windows.width()) / folds;
     const auto for_each_fold = [&](const auto& visit) {
       work.for_each("calibrating", folds, work.workers_for(folds, nanoseconds),
                     [&](std::size_t fold, unsigned) { visit(fold); });

@@ -40,7 +40,8 @@ inline double stride_that_covers(const scaled_recordings& recordings, std::size_
   std::vector<std::vector<double>> block_sums;
   std::vector<double> variances(channels);
   double total = 0;
-  for (const std::vector<std::int16_t>& values : recordings) total += static_cast<double>(values.size() / channels);
+  for (const std::vector<std::int16_t>& values : recordings) total += static_cast<double>(values.size());
+  total /= static_cast<double>(channels);
   for (const std::vector<std::int16_t>& values : recordings) {
     const std::size_t count = values.size() / channels, blocks = count / monitor_window;
     std::vector<double>& running = block_sums.emplace_back((blocks + 1) * channels);
