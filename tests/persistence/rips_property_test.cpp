@@ -142,3 +142,15 @@ TEST_CASE("higher dimensions do not depend on threads or on the order of the row
   const auto shuffled = perdure::metric_space(sphere).subset(random.sample(150, 150));
   CHECK((perdure::rips(shuffled, {.max_dimension = 2, .modulus = 5}).diagrams == expected.diagrams));
 }
+
+TEST_CASE("repeated rows in many dimensions add only their own edges") {
+  perdure::random_stream random(10);
+  const perdure::metric_space distinct(testing::lattice_cloud(60, 12, 3, random));
+  std::vector<perdure::vertex> rows(2100);
+  for (perdure::vertex row = 0; row < rows.size(); ++row) rows[row] = row < 60 ? row : rows[random.below(60)];
+  const auto repeated = perdure::rips(distinct.subset(rows), {.cycles = 5}),
+             expected = perdure::rips(distinct, {.cycles = 5});
+  CHECK((repeated.edges == expected.edges));
+  CHECK((repeated.cycles == expected.cycles));
+  CHECK((repeated.tree.edges == perdure::spanning_tree(distinct.subset(rows)).edges));
+}

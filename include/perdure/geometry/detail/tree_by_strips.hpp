@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include "perdure/geometry/detail/components.hpp"
@@ -21,11 +22,10 @@ class running_forest {
  public:
   running_forest(std::size_t vertices, Real threshold)
       : vertices_(vertices),
-        limit_(after_length(threshold).length),
-        to_hub_(round_up(vertices, 64), limit_),
-        cluster_(vertices),
-        cluster_height_(vertices) {
-    std::iota(cluster_.begin(), cluster_.end(), 0U);
+        limit_(after_length(threshold)),
+        to_hub_(round_up(vertices, 64), limit_.length),
+        links_(vertices) {
+    for (vertex point = 0; point < vertices; ++point) links_[point] = {limit_, limit_, point};
   }
 
   /// Offers the edges from `row` to `columns`, whose lengths are padded to a multiple of 64 with infinity.
@@ -50,55 +50,63 @@ class running_forest {
   void settle() {
     sorter_(edges_);
     keep_spanning_forest(vertices_, edges_);
-    find_bounds();
+    find_links();
   }
 
  private:
+  /// The forest links two vertices by edges no later than the last on their paths to any third. For each vertex we
+  /// keep that edge for one hub of all, and for the hub of its own cluster, a cluster being what the forest falls into
+  /// without its longest edges.
+  struct link {
+    edge<Real> to_hub;
+    edge<Real> to_cluster_hub;
+    vertex cluster;
+  };
+
   PERDURE_NOINLINE void keep(vertex row, vertex first, std::uint64_t useful, const Real* lengths) {
+    const link own = links_[row];
     for_each_bit(useful, [&](unsigned i) {
-      const vertex column = first + i;
-      const bool is_linked =
-          cluster_[row] == cluster_[column] && lengths[i] > std::max(cluster_height_[row], cluster_height_[column]);
-      if (!is_linked) edges_.push_back(edge_between(row, column, lengths[i]));
+      const edge<Real> offered = edge_between(row, first + i, lengths[i]);
+      const link& other = links_[first + i];
+      const bool is_linked = own.cluster == other.cluster
+                                 ? own.to_cluster_hub < offered && other.to_cluster_hub < offered
+                                 : own.to_hub < offered && other.to_hub < offered;
+      if (!is_linked) edges_.push_back(offered);
     });
   }
 
-  /// The forest links two vertices by edges no longer than the larger of their heights to any third. For each vertex
-  /// we keep its height to one hub for all, and to the hub of its own cluster, a cluster being what the forest falls
-  /// into without its longest edges.
-  void find_bounds() {
+  void find_links() {
     components parts(vertices_);
     dynamic_array<vertex> next(vertices_), sizes(vertices_, 1);  // `next` chains each component into a ring
-    std::iota(next.begin(), next.end(), 0U);
-    std::fill_n(to_hub_.begin(), vertices_, Real{0});
+    for (vertex point = 0; point < vertices_; ++point) {
+      next[point] = point;
+      links_[point] = {before_all_edges<Real>, before_all_edges<Real>, point};
+    }
     for (std::size_t done = 0; done < edges_.size(); ++done) {
-      if (done == edges_.size() - edges_.size() / 64 - 1) {
-        for (vertex point = 0; point < vertices_; ++point) cluster_[point] = parts.find(point);
-        std::copy_n(to_hub_.begin(), vertices_, cluster_height_.begin());
+      for (vertex point = 0; done + 1 + edges_.size() / 64 == edges_.size() && point < vertices_; ++point) {
+        links_[point].to_cluster_hub = links_[point].to_hub;
+        links_[point].cluster = parts.find(point);
       }
       vertex large = parts.find(edges_[done].first), small = parts.find(edges_[done].second);
       if (sizes[large] < sizes[small]) std::swap(large, small);
       for (vertex member = small, left = sizes[small]; left > 0; --left, member = next[member]) {
-        to_hub_[member] = edges_[done].length;
+        links_[member].to_hub = edges_[done];
       }
       std::swap(next[large], next[small]);
       parts.join(large, small);
       sizes[std::min(large, small)] = sizes[large] + sizes[small];
     }
-    vertex largest = 0;
+    const auto largest = static_cast<vertex>(std::max_element(sizes.begin(), sizes.end()) - sizes.begin());
     for (vertex point = 0; point < vertices_; ++point) {
-      if (parts.find(point) == point && sizes[point] > sizes[largest]) largest = point;
-    }
-    for (vertex point = 0; point < vertices_; ++point) {
-      if (parts.find(point) != largest) to_hub_[point] = limit_;
+      if (parts.find(point) != largest) links_[point].to_hub = limit_;
+      to_hub_[point] = links_[point].to_hub.length;
     }
   }
 
   std::size_t vertices_;
-  Real limit_;
-  dynamic_array<Real> to_hub_;
-  dynamic_array<vertex> cluster_;
-  dynamic_array<Real> cluster_height_;
+  edge<Real> limit_;
+  dynamic_array<Real> to_hub_;  // the lengths from `links_`, for vectors
+  dynamic_array<link> links_;
   dynamic_array<edge<Real>> edges_;
   edge_sorter<Real> sorter_;
 };
@@ -110,7 +118,7 @@ std::vector<edge<Real>> tree_by_strips(const distance_source<Real>& source, Real
   const std::size_t count = source.size(), strips = divide_up(count, strip_height);
   dynamic_array<vertex> order(strips), turn(strips);
   std::iota(order.begin(), order.end(), 0U);
-  random_stream().shuffle(order);
+  random_stream().shuffle(std::span(order).subspan(1));  // ties go to the lowest rows, so those stay first
   for (vertex i = 0; i < strips; ++i) turn[order[i]] = i;
   const unsigned workers =
       work.workers_for(strips, source.nanoseconds_per_pair() * static_cast<double>(count * strip_height) / 2);

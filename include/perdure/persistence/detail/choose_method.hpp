@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "perdure/geometry/detail/equal_rows.hpp"
 #include "perdure/geometry/spanning_tree.hpp"
 #include "perdure/persistence/detail/clique_sweep.hpp"
 #include "perdure/persistence/detail/dense_edges.hpp"
@@ -119,7 +120,11 @@ template <class Real>
 findings<Real> find_classes(const distance_source<Real>& source, const rips_request<Real>& request) {
   if (source.size() < 2) return {{}, request.empty_books()};
   if (const auto* list = source.edge_list()) return request.sweep(listed_edges<Real>(*list), request);
-  if (!suits_kd_tree(source, 3)) return sweep_distances(source, request);
+  if (!suits_kd_tree(source, 3)) {
+    const bool is_worth_a_look = source.points() != nullptr && source.size() > 2000;
+    const auto twins = is_worth_a_look ? equal_rows(source.points()->cloud()) : dynamic_array<edge<Real>>();
+    return twins.empty() ? sweep_distances(source, request) : sweep_without_twins(source, twins, request);
+  }
   const kd_tree<Real> tree(*source.points(), request.work);
   if (!tree.twins().empty()) return sweep_without_twins(source, tree.twins(), request);
   return request.sweep(tree_edges<Real>(tree), request);

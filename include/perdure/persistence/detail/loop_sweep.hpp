@@ -71,7 +71,7 @@ class loop_sweep {
       const double before = std::exchange(passed, ladder_.count_up_to(state_.reached));
       lost = std::max(0.0, lost + spent - nanoseconds_per_bit_edge * (passed - before));
       // Without room for the bits, a loop that spans many points would keep the stars busy for days.
-      if (!may_switch && lost > 1e10 + 20 * usual_star_time()) work_.require_memory(bit_bytes(), "H1", shorter_edges);
+      if (!may_switch && lost > 3e9 + 10 * usual_star_time()) work_.require_memory(bit_bytes(), "H1", shorter_edges);
       return !may_switch ||
              lost < setting_up_bits() + 2 * source_.costs().pass + nanoseconds_to_catch_up * (passed - in_rows);
     });
