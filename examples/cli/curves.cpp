@@ -1,18 +1,31 @@
 // The landscape and silhouette commands, which differ only in the summary.
 
 #include <algorithm>
+#include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "commands.hpp"
 #include "inputs.hpp"
 #include "output.hpp"
+#include "perdure/io/output_file.hpp"
+#include "perdure/plot/curves.hpp"
 #include "perdure/summaries/landscape.hpp"
 #include "perdure/summaries/silhouette.hpp"
 
 namespace perdure::cli {
 namespace {
+
+struct curve_outputs {
+  table_output table;
+  std::optional<std::string> plot;
+
+  explicit curve_outputs(command_line& line) : table(line, "t and the curves as columns") {
+    line.add("--plot", plot, "Draw the curves").shown_as("FILE.svg");
+  }
+};
 
 grid parse_grid(const std::string& text) {
   const std::vector<std::string> parts = split(text, ':');
@@ -69,36 +82,44 @@ void print_curves(const sampled_curves<double>& curves, const std::vector<std::s
   print(fmt::format("\nThese are {} of {} places{}; --json or -o gives all.\n", places, curves.grid.count, layers));
 }
 
+/// Writes and prints what the options ask for. `json_of_curves` gives the fields that follow "t".
+void report_curves(const sampled_curves<double>& curves, const std::vector<std::string>& names,
+                   const command_line& line, const curve_outputs& outputs,
+                   const std::function<json()>& json_of_curves) {
+  if (outputs.plot) io::write_text(*outputs.plot, plot::curves_svg(curves));
+  if (outputs.table.is_wanted()) write_curves(curves, names, outputs.table);
+  if (outputs.table.is_standard_output() || outputs.plot == "-") return;
+  if (!line.wants_json()) return print_curves(curves, names);
+  json all{{"t", curves.grid.places()}};
+  all.update(json_of_curves());
+  print_json(all);
+}
+
 }  // namespace
 
 void landscape_command(command_line& line) {
   landscape_options options;
   line.add("--layers", options.layers, "How many layers; 0 for all");
-  const table_output output(line, "t and the layers as columns");
+  curve_outputs outputs(line);
   const diagram<double> bars = parse_and_load(line, options);
   const sampled_curves<double> curves = landscape(bars, options);
 
   std::vector<std::string> names;
   for (std::size_t layer = 1; layer <= curves.layer_count(); ++layer) names.push_back(fmt::format("layer_{}", layer));
-  if (output.is_wanted()) write_curves(curves, names, output);
-  if (output.is_standard_output()) return;
-  if (!line.wants_json()) return print_curves(curves, names);
-  json layers = json::array();
-  for (std::size_t layer = 0; layer < curves.layer_count(); ++layer) layers.push_back(curves.layer(layer));
-  print_json({{"t", curves.grid.places()}, {"layers", std::move(layers)}});
+  report_curves(curves, names, line, outputs, [&] {
+    json layers = json::array();
+    for (std::size_t layer = 0; layer < curves.layer_count(); ++layer) layers.push_back(curves.layer(layer));
+    return json{{"layers", std::move(layers)}};
+  });
 }
 
 void silhouette_command(command_line& line) {
   silhouette_options options;
   line.add("--power", options.power, "A bar's weight is its lifetime to this power");
-  const table_output output(line, "t and the values as columns");
+  curve_outputs outputs(line);
   const diagram<double> bars = parse_and_load(line, options);
   const sampled_curves<double> curve = silhouette(bars, options);
-
-  if (output.is_wanted()) write_curves(curve, {"value"}, output);
-  if (output.is_standard_output()) return;
-  if (!line.wants_json()) return print_curves(curve, {"value"});
-  print_json({{"t", curve.grid.places()}, {"values", curve.layer(0)}});
+  report_curves(curve, {"value"}, line, outputs, [&] { return json{{"values", curve.layer(0)}}; });
 }
 
 }  // namespace perdure::cli

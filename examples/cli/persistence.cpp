@@ -12,7 +12,9 @@
 #include "commands.hpp"
 #include "inputs.hpp"
 #include "output.hpp"
+#include "perdure/io/output_file.hpp"
 #include "perdure/persistence/rips.hpp"
+#include "perdure/plot/diagrams.hpp"
 
 namespace perdure::cli {
 namespace {
@@ -147,6 +149,7 @@ void persistence_command(command_line& line) {
   std::string input;
   rips_options options;
   persistence_request request;
+  std::optional<std::string> picture;
   line.add("IN", input, input_loader::help());
   line.add("--max-dim", options.max_dimension, "Highest dimension: 0 for clusters, 1 for loops, 2 for voids");
   line.add("--threshold", options.threshold, "Leave out longer edges, which saves time and memory");
@@ -154,6 +157,7 @@ void persistence_command(command_line& line) {
   line.add_flag("--cycles", request.cycles, "Give a loop of edges for each H1 bar");
   line.add_flag("--edges", request.edges, "Give the edges at which each bar is born and dies");
   const table_output output(line, "all bars as rows of dimension, birth and death");
+  line.add("--plot", picture, "Draw the diagrams").shown_as("FILE.svg");
   const input_loader inputs(line);
   line.parse();
   line.configure(options);
@@ -162,8 +166,9 @@ void persistence_command(command_line& line) {
   std::visit(
       [&](const auto& space) {
         const auto result = about(input, [&] { return rips(space, options); });
+        if (picture) io::write_text(*picture, plot::diagram_svg(result.diagrams));
         if (output.is_wanted()) write_bars(result, request, output);
-        if (output.is_standard_output()) return;
+        if (output.is_standard_output() || picture == "-") return;
         line.wants_json() ? print(persistence_json(result, request)) : print_longest_bars(result, request);
       },
       inputs.space(input));

@@ -1,5 +1,7 @@
 """The landscape and silhouette commands."""
 
+from xml.etree import ElementTree
+
 from program import ProgramTest
 
 
@@ -25,6 +27,11 @@ class CurvesTest(ProgramTest):
     def test_columns_of_the_written_table(self) -> None:
         table = self.output("landscape", "diagram:-", "--dim", 1, "--grid", "1:3:3", "-o", "-", stdin="1 3\n")
         self.assertEqual(table, "t,layer_1\n1,0\n2,1\n3,0\n")
+
+    def test_pictures(self) -> None:
+        for command in ("persistence", "landscape", "silhouette"):
+            picture = ElementTree.fromstring(self.output(command, "equidistant:3", "--plot", "-"))
+            self.assertEqual(picture.tag, "{http://www.w3.org/2000/svg}svg")
 
     def test_bad_grids(self) -> None:
         for grid in ("0:1", "1:0:5", "0:1:1", "a:b:c"):

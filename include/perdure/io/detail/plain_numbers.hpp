@@ -8,26 +8,12 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "perdure/io/detail/text_fields.hpp"
 #include "perdure/support/bits.hpp"
 #include "perdure/support/compiler.hpp"
 
 namespace perdure::detail {
-
-inline constexpr std::uint64_t in_each_byte = 0x0101010101010101;
-
-/// Eight bytes, the first of them lowest.
-PERDURE_INLINE std::uint64_t word_at(const void* bytes) {
-  std::uint64_t word = 0;
-  if constexpr (std::endian::native == std::endian::little) {
-    std::memcpy(&word, bytes, sizeof word);
-  } else {
-    for (std::size_t i = sizeof word; i-- > 0;) word = word << 8 | static_cast<const unsigned char*>(bytes)[i];
-  }
-  return word;
-}
 
 /// A bit for each of 64 characters that is the separator, a space or a control character.
 PERDURE_INLINE std::uint64_t field_ends(const char* text, char separator) {

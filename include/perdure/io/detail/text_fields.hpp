@@ -4,7 +4,10 @@
 // line's end need no other bound.
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +21,25 @@
 
 namespace perdure::detail {
 
+inline constexpr std::uint64_t in_each_byte = 0x0101010101010101;
+
+/// Eight bytes, the first of them lowest.
+PERDURE_INLINE std::uint64_t word_at(const void* bytes) {
+  std::uint64_t word = 0;
+  if constexpr (std::endian::native == std::endian::little) {
+    std::memcpy(&word, bytes, sizeof word);
+  } else {
+    for (std::size_t i = sizeof word; i-- > 0;) word = word << 8 | static_cast<const unsigned char*>(bytes)[i];
+  }
+  return word;
+}
+
+/// The top bit of the lowest byte that is `c`, and perhaps of higher ones.
+PERDURE_INLINE std::uint64_t bytes_equal_to(std::uint64_t word, char c) {
+  const std::uint64_t differences = word ^ in_each_byte * static_cast<unsigned char>(c);
+  return (differences - in_each_byte) & ~differences & in_each_byte * 0x80;
+}
+
 struct text_dialect {
   char separator = ',';  ///< ' ' for any run of blanks, '\n' for one field a line
   char decimal_mark = '.';
@@ -28,7 +50,7 @@ struct text_dialect {
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-inline std::string_view trimmed(std::string_view text) {
+PERDURE_NOINLINE inline std::string_view without_blanks(std::string_view text) {
   constexpr std::string_view no_break_space = "\xc2\xa0";
   const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\r'; };
   while (!text.empty() && (is_blank(text.front()) || text.starts_with(no_break_space))) {
@@ -38,6 +60,11 @@ inline std::string_view trimmed(std::string_view text) {
     text.remove_suffix(is_blank(text.back()) ? 1 : no_break_space.size());
   }
   return text;
+}
+
+PERDURE_INLINE std::string_view trimmed(std::string_view text) {
+  const auto is_visible = [](char c) { return static_cast<signed char>(c) > ' '; };
+  return !text.empty() && is_visible(text.front()) && is_visible(text.back()) ? text : without_blanks(text);
 }
 
 inline std::string lower_case(std::string_view text) {
@@ -168,6 +195,12 @@ class record_reader {
 
   const char* unquoted_end() const {
     const char* end = at_;
+    for (; end_ - end >= 8; end += 8) {
+      const std::uint64_t word = word_at(end);
+      std::uint64_t found = bytes_equal_to(word, dialect_.separator) | bytes_equal_to(word, '\n');
+      if (dialect_.separator == ' ') found |= bytes_equal_to(word, '\t') | bytes_equal_to(word, '\r');
+      if (found != 0) return end + std::countr_zero(found) / 8;
+    }
     while (!ends_field(*end)) ++end;
     return end;
   }
@@ -196,7 +229,9 @@ class record_reader {
       const char* const first = quote != nullptr ? at_ + 1 : at_;
       if (quote != nullptr) at_ = quote;
       at_ = unquoted_end();
-      fields.push_back({trimmed({first, quote != nullptr ? quote : at_}), quote != nullptr});
+      text_field& field = fields.emplace_back();
+      field.text = trimmed({first, quote != nullptr ? quote : at_});
+      field.quoted = quote != nullptr;
       if (*at_ == '\n') break;
     }
     ++at_;

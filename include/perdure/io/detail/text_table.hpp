@@ -173,8 +173,12 @@ class text_table {
   }
 
   double value_at(const text_record& record, std::size_t column, double largest) const {
-    if (!keep_missing_) return number_at(file_, record, column, largest);
     const std::string_view text = record.fields[column].text;
+    double value = 0;
+    if (!text.empty() &&
+        convert_field(text.data(), text.data() + text.size(), file_.dialect().decimal_mark, largest, value))
+      return value;
+    if (!keep_missing_) return number_at(file_, record, column, largest);
     if (text.empty() || is_missing_value(text)) return std::numeric_limits<double>::quiet_NaN();
     return number_at(file_, record, column, infinity_allowed);
   }
