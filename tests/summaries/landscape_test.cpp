@@ -37,6 +37,7 @@ perdure::diagram<Real> random_bars(std::size_t trial) {
 template <class Real>
 std::vector<Real> falling_heights(const std::vector<perdure::tent<Real>>& tents, double t, std::size_t count) {
   std::vector<Real> heights;
+  heights.reserve(tents.size());
   for (const auto& item : tents) heights.push_back(item(static_cast<Real>(t)));
   std::sort(heights.begin(), heights.end(), std::greater<>());
   heights.resize(count);
@@ -50,26 +51,27 @@ void check_layers_against_sorting(std::size_t trial) {
   const auto tents = perdure::rotate(bars);
   const perdure::grid places{-1, 11, 25 + 12 * (trial % 3)};
   const auto all = perdure::landscape(bars, {.grid = places});
-  const auto few = perdure::landscape(bars, {.grid = places, .layers = 3});
+  const std::size_t wanted = trial % 4 < 2 ? 3 : 14;
+  const auto few = perdure::landscape(bars, {.grid = places, .layers = wanted});
   const auto exact = perdure::exact_landscape(bars);
   bool agrees = all.layer_count() == 1 || all.values.bottomRows(1).maxCoeff() > 0;
   for (std::size_t place = 0; place < places.count; ++place) {
     const auto expected = falling_heights(tents, places[place], all.layer_count() + 2);
     for (std::size_t layer = 0; layer < expected.size(); ++layer) {
       agrees &=
-          all.layer(layer)[place] == expected[layer] && (layer >= 3 || few.layer(layer)[place] == expected[layer]);
+          all.layer(layer)[place] == expected[layer] && (layer >= wanted || few.layer(layer)[place] == expected[layer]);
       agrees &= near(exact(layer, places[place]), expected[layer], 1e-5);
     }
   }
   CHECK(agrees);
-  const auto nine_layers_with = [&](perdure::detail::simd_level level) {
-    const perdure::detail::tent_stack<Real> stack(tents, 9, level);
+  const auto layers_with = [&](perdure::detail::simd_level level) {
+    const perdure::detail::tent_stack<Real> stack(tents, wanted, level);
     std::vector<Real> lines(stack.lines_needed() * stack.slab_width);
     lines.resize(stack.stack_over(stack.slab_of(places, 1), lines.data()) * stack.slab_width);
     return lines;
   };
   for (const auto level : testing::simd_levels()) {
-    CHECK(nine_layers_with(level) == nine_layers_with(perdure::detail::best_simd_level()));
+    CHECK(layers_with(level) == layers_with(perdure::detail::best_simd_level()));
   }
 }
 

@@ -69,7 +69,7 @@ void require_room_for_corners(const std::vector<tent<Real>>& tents, std::size_t 
 /// The persistence landscape as its corners. Each layer takes one pass over the bars.
 template <class Real>
 exact_curves<Real> exact_landscape(const diagram<Real>& bars, const exact_landscape_options& options = {}) {
-  std::vector<tent<Real>> tents = rotate(bars, {options.rotation, options.cap});
+  std::vector<tent<Real>> tents = detail::tents_of(bars, options);
   std::sort(tents.begin(), tents.end(), [](const auto& a, const auto& b) { return a.left < b.left; });
   const std::size_t layers = options.layers == 0 ? tents.size() : std::min(options.layers, tents.size());
   detail::require_room_for_corners(tents, layers, detail::job(detail::budget_only{options.memory_budget}));

@@ -25,7 +25,7 @@ void check_bars(const diagram<Real>& bars) {
 /// The bars that a summary is made of, checked and in their order. Every death is lowered to `cap`, by default the
 /// diagram's threshold. Bars that are still infinite, or have no length, are left out.
 template <class Real>
-std::vector<bar<Real>> finite_bars(const diagram<Real>& bars, std::optional<double> cap = {}) {
+std::vector<bar<Real>> finite_bars(const diagram<Real>& bars, const std::optional<double>& cap = {}) {
   const Real latest = cap ? static_cast<Real>(*cap) : bars.threshold;
   if (std::isnan(latest)) fail("the ", cap ? "cap" : "diagram's threshold", " is NaN; give a number, or inf for none");
   std::vector<bar<Real>> kept(bars.size());

@@ -74,7 +74,7 @@ sampled_curves<Real> sample_layers(const std::vector<tent<Real>>& tents, const g
 /// The persistence landscape (Bubenik, 2015) on a grid: layer k holds, at each place, the k-th highest tent.
 template <class Real>
 sampled_curves<Real> landscape(const diagram<Real>& bars, const landscape_options& options = {}) {
-  const std::vector<tent<Real>> tents = rotate(bars, {options.rotation, options.cap});
+  const std::vector<tent<Real>> tents = detail::tents_of(bars, options);
   const grid places = detail::checked(options.grid ? *options.grid : detail::grid_under(tents));
   return detail::sample_layers(tents, places, options.layers, detail::job(options));
 }

@@ -72,13 +72,18 @@ std::vector<tent<Real>> tents_of(const std::vector<bar<Real>>& finite, double de
   return tents;
 }
 
+/// For any options with a `rotation` and a `cap`.
+template <class Real, class Options>
+std::vector<tent<Real>> tents_of(const diagram<Real>& bars, const Options& options) {
+  return tents_of(finite_bars(bars, options.cap), options.rotation.value_or(default_rotation(bars.dimension)));
+}
+
 }  // namespace detail
 
 /// The tents of the finite bars, in their order. Refuses a rotation under which a bar would have no height.
 template <class Real>
 std::vector<tent<Real>> rotate(const diagram<Real>& bars, const rotation_options& options = {}) {
-  return detail::tents_of(detail::finite_bars(bars, options.cap),
-                          options.rotation.value_or(default_rotation(bars.dimension)));
+  return detail::tents_of(bars, options);
 }
 
 }  // namespace perdure
