@@ -19,7 +19,7 @@ void add_study_options(command_line& line, compare_options& options) {
   line.add("--dim", options.dimension, "0 compares clusters, 1 loops");
   line.add_choice("--summary", options.summary,
                   {{"landscape", summary::landscape}, {"silhouette", summary::silhouette}, {"deaths", summary::deaths}},
-                  "By default landscape, but deaths against an equidistant input");
+                  "By default landscape, but deaths against labels, graphs and equidistant");
   line.add_choice("--method", options.method, {{"blocks", method::blocks}, {"paper", method::paper}},
                   "blocks tests the sources of the rows, paper the two fixed clouds");
   line.add_choice("--paired", options.paired, {{"yes", true}, {"no", false}},

@@ -64,8 +64,9 @@ inline std::string report_html(const study& result, const report_options& option
       R"(<meta name="viewport" content="width=device-width, initial-scale=1">)"
       "\n<title>{}</title>\n<style>{}</style></head>\n<body><h1>{}</h1>\n{}<h2>Mean curves</h2>\n",
       title, detail::report_style, title, detail::report_rankings(result));
-  if (result.inputs.size() <= detail::palette.size()) html += detail::curves_together(result);
-  html += detail::curves_apart(result);
+  const bool fit_one_panel = result.inputs.size() <= detail::palette.size();
+  if (fit_one_panel) html += detail::curves_together(result);
+  html += detail::curves_apart(result, fit_one_panel ? result.model_count : result.inputs.size());
   html += R"(<p class="aside">Lines are means over subsamples. A band holds 95% of the subsamples at each place, and )"
           "the paler one around it holds 95% of their whole curves.</p>\n<h2>Heat maps</h2>\n";
   html += result.baseline_count() > 0 ? detail::baseline_heat_map(result) : detail::pair_heat_maps(result);

@@ -45,10 +45,11 @@ inline void check_confidence(double confidence) {
 }
 
 /// The width that the sup norm of a deviation, or of a bootstrap mean of deviations, stays within.
-inline double simultaneous_width(const row_matrix<double>& deviations, const band_options& options) {
+template <class Matrix>
+double simultaneous_width(const Matrix& deviations, const band_options& options) {
   const auto count = static_cast<std::size_t>(deviations.rows());
   std::vector<double> norms(options.holds == band_of::replicate ? count : 999);
-  Eigen::RowVectorXd sum;
+  Eigen::RowVectorX<typename Matrix::Scalar> sum;
   for (std::size_t draw = 0; draw < norms.size(); ++draw) {
     if (options.holds == band_of::replicate) {
       sum = deviations.row(static_cast<Eigen::Index>(draw));

@@ -3,6 +3,7 @@
 // Spaces that say what structure an embedding is meant to have. A hand-drawn cloud is one too, and needs no help.
 
 #include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <iterator>
@@ -81,7 +82,7 @@ metric_space<double> labels(const Range& label_of_row) {
   std::vector<vertex> classes;
   for (const auto& given : label_of_row) {
     if constexpr (std::is_floating_point_v<label>) {
-      if (given != given) detail::fail("the label of row ", classes.size(), " is NaN; give every row a class");
+      if (std::isnan(given)) detail::fail("the label of row ", classes.size(), " is NaN; give every row a class");
     }
     classes.push_back(number_of(given));
   }

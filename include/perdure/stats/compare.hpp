@@ -7,6 +7,9 @@
 #include "perdure/stats/study.hpp"
 #include "perdure/stats/study_input.hpp"
 
+// The functions here and behind them are templates, even where no type varies, so that a program that includes this
+// header and never calls them does not compile them.
+
 namespace perdure {
 
 /// How far apart two inputs are in shape, and whether chance explains it. Position, rotation and scale do not count,
@@ -17,13 +20,14 @@ comparison compare(const A& a, const B& b, const compare_options& options = {}) 
   const detail::job work(options);
   return work.within_memory("the comparison", "use fewer rows", [&] {
     const study_input inputs[] = {{"the first input", a}, {"the second input", b}};
-    return detail::study_run(inputs, 2, options, work).comparisons(work)[0];
+    return detail::study_run<>(inputs, 2, options, work).comparisons(work)[0];
   });
 }
 
 /// Compares every model with every baseline, and ranks the models by their distance from each.
-inline study compare_to_baselines(const std::vector<study_input>& models, const std::vector<study_input>& baselines,
-                                  const compare_options& options = {}) {
+template <class = void>
+study compare_to_baselines(const std::vector<study_input>& models, const std::vector<study_input>& baselines,
+                           const compare_options& options = {}) {
   std::vector<study_input> inputs = models;
   inputs.insert(inputs.end(), baselines.begin(), baselines.end());
   const detail::job work(options);
@@ -32,7 +36,8 @@ inline study compare_to_baselines(const std::vector<study_input>& models, const 
 }
 
 /// Compares every model with every other, and ranks the pairs.
-inline study compare_all_pairs(const std::vector<study_input>& models, const compare_options& options = {}) {
+template <class = void>
+study compare_all_pairs(const std::vector<study_input>& models, const compare_options& options = {}) {
   return compare_to_baselines(models, {}, options);
 }
 

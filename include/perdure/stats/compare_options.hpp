@@ -15,7 +15,7 @@ namespace perdure {
 enum class summary {
   landscape,  ///< with all its layers
   silhouette,
-  deaths,  ///< the lifetimes of the bars, sorted; in H0, the lengths of the spanning tree
+  deaths,  ///< the sorted lifetimes, compared by their square roots; in H0, the lengths of the spanning tree
 };
 
 enum class method {
@@ -32,7 +32,7 @@ constexpr std::string_view name_of(method kind) { return kind == method::blocks 
 
 struct compare_options {
   int dimension = 0;  ///< 0 for clusters, 1 for loops
-  /// By default the landscape; but deaths against an equidistant input, which landscapes rank backwards.
+  /// By default the landscape; but in H0 deaths against labels, graphs and other spaces with few different lengths.
   std::optional<perdure::summary> summary{};
   perdure::method method = perdure::method::blocks;
   /// Whether row i stands for the same item in both inputs, which makes the test sharper. By default inputs of one size

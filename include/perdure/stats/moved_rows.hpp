@@ -58,8 +58,8 @@ class length_ranks {
 /// are closer. A row's movement is twice the mean rise of that share along its edges. Costs two spanning trees.
 template <metric_input A, metric_input B>
 moved_rows_result moved_rows(const A& a, const B& b, const moved_rows_options& options = {}) {
-  const metric_space first(a);
-  const metric_space second(b);
+  const metric_space<real_type_of<A>>& first = a;
+  const metric_space<real_type_of<B>>& second = b;
   const std::size_t count = first.size();
   if (count != second.size() || count < 3) {
     detail::fail("the inputs have ", count, " and ", second.size(), " rows; give the same items in both, at least 3");

@@ -147,11 +147,11 @@ class chart {
   void draw_axes() {
     const double floor = height_ - bottom;
     std::string rules;
-    for (const double tick : across_.ticks(std::max(3.0, width_ / 70))) {
+    for (const double tick : across_.ticks(std::max(5.0, width_ / 60))) {
       rules += filled("M{} {}V{}", x(tick), top_, floor);
       write(x(tick), floor + 15, "middle", across_.tick_text(tick));
     }
-    for (const double tick : up_.ticks(std::max(3.0, height_ / 45))) {
+    for (const double tick : up_.ticks(std::max(4.0, height_ / 40))) {
       rules += filled("M{} {}H{}", left, y(tick), width_ - right);
       write(left - 5, y(tick) + 4, "end", up_.tick_text(tick));
     }

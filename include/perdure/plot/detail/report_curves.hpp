@@ -47,8 +47,9 @@ inline std::string curves_together(const study& result) {
   return html + "</div>\n";
 }
 
-/// A panel per input, for each summary that the study used. A dashed line repeats the first baseline that it served.
-inline std::string curves_apart(const study& result) {
+/// A panel for each of the first inputs, for each summary that the study used. A dashed line repeats the first baseline
+/// that the summary served.
+inline std::string curves_apart(const study& result, std::size_t panels) {
   std::string html;
   for (const summary kind : {summary::landscape, summary::silhouette, summary::deaths}) {
     const auto use = std::find_if(result.comparisons.begin(), result.comparisons.end(),
@@ -58,12 +59,11 @@ inline std::string curves_apart(const study& result) {
     const extent axes = axes_for(result, kind);
     html += filled(R"(<h3>{}{}</h3><div class="panels">)", heading_of(kind),
                    has_baseline ? "; dashed: " + name_html(result, use->b) : "");
-    for (std::size_t i = 0; i < result.inputs.size(); ++i) {
+    for (std::size_t i = 0; i < panels; ++i) {
       chart picture(axes.across, axes.up, {"", 250, 160});
       if (has_baseline && i != use->b) picture.line(line_of(result.inputs[use->b].curves(kind).mean), colour(1), "3 2");
       draw_mean(picture, result.inputs[i].curves(kind), colour(i < result.model_count ? 0 : 1));
-      html += filled("<figure><figcaption>{} <small>{} rows</small></figcaption>{}</figure>", name_html(result, i),
-                     result.inputs[i].point_count, picture.svg());
+      html += filled("<figure><figcaption>{}</figcaption>{}</figure>", name_html(result, i), picture.svg());
     }
     html += "</div>\n";
   }

@@ -111,12 +111,17 @@ struct regrouped_statistic {
   double tolerance = 0;  ///< values closer than this tie, and ties count against rejecting
 };
 
-/// The share of regrouped values that reach the observed one. Of several splits of the same data, the observed values
-/// are averaged and the others pooled. Averaging those too would treat the splits as independent, and reject far too
-/// often.
+/// The share of regrouped values that reach the observed one. Several splits of the same data pool their regrouped
+/// values; averaging them would treat the splits as independent. The observed value is the splits' mean, but no
+/// more than a third of them reach: where most splits give 0 whatever the grouping, as when loops are rare, any mean
+/// above 0 would look extreme.
 inline double pooled_p_value(std::span<const regrouped_statistic> splits) {
-  double observed = 0;
-  for (const auto& split : splits) observed += split.values[0] / static_cast<double>(splits.size());
+  std::vector<double> observations(splits.size());
+  std::transform(splits.begin(), splits.end(), observations.begin(), [](const auto& split) { return split.values[0]; });
+  std::sort(observations.begin(), observations.end());
+  const double mean =
+      std::accumulate(observations.begin(), observations.end(), 0.0) / static_cast<double>(splits.size());
+  const double observed = std::min(mean, observations[2 * splits.size() / 3]);
   const std::ptrdiff_t skipped = splits[0].is_complete ? 0 : 1;  // with random ways, the observed one counts once
   std::ptrdiff_t reaching = skipped, all = skipped;
   for (const auto& split : splits) {

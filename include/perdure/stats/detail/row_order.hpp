@@ -4,15 +4,16 @@
 #include <cmath>
 #include <cstddef>
 #include <numeric>
+#include <span>
 #include <vector>
 
-#include "perdure/geometry/distance_source.hpp"
+#include "perdure/geometry/distance_matrix.hpp"
 
 namespace perdure::detail {
 
 /// Whether values a few places apart lie on the same side of the median far more often than chance allows.
-inline bool runs_in_streaks(const std::vector<float>& values) {
-  std::vector<float> sides = values;
+inline bool runs_in_streaks(std::span<const float> values) {
+  std::vector<float> sides(values.begin(), values.end());
   const auto middle = sides.begin() + std::ssize(sides) / 2;
   std::nth_element(sides.begin(), middle, sides.end());
   const float median = *middle;
@@ -33,14 +34,13 @@ inline bool runs_in_streaks(const std::vector<float>& values) {
 
 /// Whether a row's number says something about where it lies. Two independent samples that are both sorted look
 /// paired, but their differences run alike from row to row, and a paired test would take that for a real difference.
-inline bool looks_sorted(const distance_source<float>& source) {
+inline bool looks_sorted(const distance_matrix<float>& distances) {
   constexpr std::size_t anchors = 8;
-  const std::size_t count = source.size();
-  std::vector<float> to_anchor(count), to_all_anchors(count);
+  const std::size_t count = distances.size();
+  std::vector<float> to_all_anchors(count);
   for (std::size_t anchor = 0; anchor < anchors; ++anchor) {
-    const std::size_t row = (2 * anchor + 1) * count / (2 * anchors);
-    source.fill({row, row + 1}, {0, count}, to_anchor.data(), count);
-    if (runs_in_streaks(to_anchor)) return true;
+    const float* const to_anchor = distances[(2 * anchor + 1) * count / (2 * anchors)];
+    if (runs_in_streaks({to_anchor, count})) return true;
     for (std::size_t i = 0; i < count; ++i) to_all_anchors[i] += to_anchor[i];
   }
   return runs_in_streaks(to_all_anchors);

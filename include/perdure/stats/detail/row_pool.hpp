@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <numeric>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -17,67 +19,56 @@ namespace perdure::detail {
 /// Any source as floats. Shape does not depend on scale, so a power of two brings it to the middle of their range.
 template <class Real>
 class rescaled_distances final : public distance_source<float> {
-  using whole_pointer = typename distance_source<Real>::pointer;
-
  public:
-  rescaled_distances(whole_pointer whole, double factor) : whole_(std::move(whole)), factor_(factor) {}
-
-  static double factor_for(const distance_source<Real>& whole) {
+  /// `whole` must outlive this.
+  explicit rescaled_distances(const distance_source<Real>& whole) : whole_(whole) {
     std::vector<Real> from_last(whole.size());
     whole.fill({whole.size() - 1, whole.size()}, {0, whole.size()}, from_last.data(), whole.size());
     const Real reach = *std::max_element(from_last.begin(), from_last.end());
-    return reach > 0 && std::isfinite(reach) ? std::ldexp(1.0, std::min(40 - std::ilogb(reach), 1023)) : 1;
+    if (reach > 0 && std::isfinite(reach)) factor_ = std::ldexp(1.0, std::min(40 - std::ilogb(reach), 1023));
   }
 
-  std::size_t size() const override { return whole_->size(); }
-  double nanoseconds_per_pair() const override { return whole_->nanoseconds_per_pair(); }
+  std::size_t size() const override { return whole_.size(); }
+  double nanoseconds_per_pair() const override { return whole_.nanoseconds_per_pair(); }
   float between(std::size_t a, std::size_t b) const override {
-    return static_cast<float>(whole_->between(a, b) * factor_);
+    return static_cast<float>(whole_.between(a, b) * factor_);
   }
 
   void fill(row_range rows, row_range columns, float* out, std::size_t stride) const override {
-    const auto width = static_cast<Eigen::Index>(columns.size());
-    row_matrix<Real> lengths(static_cast<Eigen::Index>(rows.size()), width);
-    whole_->fill(rows, columns, lengths.data(), columns.size());
-    for (Eigen::Index row = 0; row < lengths.rows(); ++row, out += stride) {
-      Eigen::RowVectorXf::Map(out, width) = (lengths.row(row).template cast<double>() * factor_).template cast<float>();
+    buffer<Real> lengths(rows.size() * columns.size());
+    whole_.fill(rows, columns, lengths.data(), columns.size());
+    const double factor = factor_;
+    for (const Real* from = lengths.begin(); from != lengths.end(); from += columns.size(), out += stride) {
+      for (std::size_t i = 0; i < columns.size(); ++i) out[i] = static_cast<float>(from[i] * factor);
     }
   }
 
-  pointer subset(std::vector<vertex> rows) const override {
-    return std::make_shared<rescaled_distances>(whole_->subset(std::move(rows)), factor_);
-  }
-
  private:
-  whole_pointer whole_;
-  double factor_;
+  const distance_source<Real>& whole_;
+  double factor_ = 1;
 };
 
-/// Some rows of a stored matrix.
+/// Some rows of a stored matrix. The matrix and the row numbers must outlive this.
 class tabled_distances final : public distance_source<float> {
  public:
-  tabled_distances(std::shared_ptr<const distance_matrix<float>> table, std::vector<vertex> rows)
-      : table_(std::move(table)), rows_(std::move(rows)) {}
+  tabled_distances(const distance_matrix<float>& table, std::span<const vertex> rows) : table_(table), rows_(rows) {}
 
   std::size_t size() const override { return rows_.size(); }
-  double nanoseconds_per_pair() const override { return 1; }
-  float between(std::size_t a, std::size_t b) const override { return (*table_)[rows_[a]][rows_[b]]; }
+  double nanoseconds_per_pair() const override { return 0.5; }
+  float between(std::size_t a, std::size_t b) const override { return table_[rows_[a]][rows_[b]]; }
 
   void fill(row_range rows, row_range columns, float* out, std::size_t stride) const override {
+    const std::span<const vertex> wanted = rows_.subspan(columns.begin, columns.size());
     for (std::size_t row = rows.begin; row < rows.end; ++row, out += stride) {
-      const float* const from = (*table_)[rows_[row]];
-      for (std::size_t i = 0; i < columns.size(); ++i) out[i] = from[rows_[columns.begin + i]];
+      const float* const from = table_[rows_[row]];
+      PERDURE_UNROLL
+      for (std::size_t i = 0; i < wanted.size(); ++i) out[i] = from[wanted[i]];
     }
   }
 
-  pointer subset(std::vector<vertex> rows) const override {
-    for (vertex& row : rows) row = rows_[row];
-    return std::make_shared<tabled_distances>(table_, std::move(rows));
-  }
-
  private:
-  std::shared_ptr<const distance_matrix<float>> table_;
-  std::vector<vertex> rows_;
+  const distance_matrix<float>& table_;
+  std::span<const vertex> rows_;
 };
 
 inline std::vector<vertex> first_rows(std::size_t count) {
@@ -90,7 +81,7 @@ inline std::vector<vertex> first_rows(std::size_t count) {
 struct row_pool {
   std::size_t point_count = 0;  ///< of the whole input
   std::vector<vertex> rows{};
-  distance_source<float>::pointer distances{};
+  std::function<distance_matrix<float>(const std::vector<vertex>&, const job&)> measure{};  ///< some of those rows
 };
 
 /// The chosen rows, holding on to no others: a large cloud can be freed before the next is read.
@@ -114,8 +105,9 @@ row_pool pool_of(const metric_space<Real>& space, const compare_options& options
       takes_all ? first_rows(count) : stream_for(draw::pool, options).sample(count, options.max_rows);
   std::sort(rows.begin(), rows.end());
   auto chosen = takes_all ? space.source().shared_from_this() : copy_of_rows(space.source(), rows);
-  const double factor = rescaled_distances<Real>::factor_for(*chosen);
-  return {count, std::move(rows), std::make_shared<rescaled_distances<Real>>(std::move(chosen), factor)};
+  return {count, std::move(rows), [chosen](const std::vector<vertex>& some, const job& work) {
+            return distance_matrix<float>(rescaled_distances<Real>(*chosen->subset(some)), work);
+          }};
 }
 
 }  // namespace perdure::detail

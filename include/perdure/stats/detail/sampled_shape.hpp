@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <memory>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -28,9 +28,11 @@ struct sampled_shape {
   std::size_t rows = 0;    ///< that were used
   std::size_t blocks = 0;  ///< in each split
   std::size_t splits = 0;
-  std::vector<barcode> barcodes{};  ///< in the order of `study_plan::row_sets`
+  std::vector<barcode> barcodes{};  ///< by the numbers of `section::row_set`
   bool is_sorted = false;
-  bool is_equidistant = false;
+  bool is_discrete = false;  ///< like labels, a graph of classes or an equidistant space
+
+  bool has_repeats = false;  ///< not discrete, and yet many rows equal another
 
   std::span<const barcode> split(std::size_t index) const {
     return std::span(barcodes).subspan(index * blocks, blocks);
@@ -38,21 +40,30 @@ struct sampled_shape {
   std::span<const barcode> subsamples() const { return std::span(barcodes).subspan(splits * blocks); }
 };
 
-inline auto entries_of(const distance_matrix<float>& matrix) {
-  const auto size = static_cast<Eigen::Index>(matrix.size());
-  return row_matrix<float>::Map(matrix[0], size, size,
-                                Eigen::OuterStride<>(static_cast<Eigen::Index>(matrix.stride())));
+inline edge<float> longest_edge(const distance_matrix<float>& matrix) {
+  edge<float> longest;
+  for (vertex row = 1; row < matrix.size(); ++row) {
+    for (vertex column = 0; column < row; ++column) {
+      if (matrix[row][column] > longest.length) longest = {column, row, matrix[row][column]};
+    }
+  }
+  return longest;
 }
 
-/// `row_of(i)` is the input's number for row i of the matrix.
-inline void require_finite(const distance_matrix<float>& matrix, callable_ref<vertex(std::size_t)> row_of) {
-  for (std::size_t row = 0; row < matrix.size(); ++row) {
-    const auto column =
-        static_cast<std::size_t>(std::find(matrix[row], matrix[row] + row, infinity<float>) - matrix[row]);
-    if (column == row) continue;
-    fail("rows ", row_of(column), " and ", row_of(row), " are infinitely far apart, and a comparison needs every ",
-         "distance; cap the distances, or give the edges as a graph, which fills them in by shortest paths");
-  }
+inline float root_mean_square(const distance_matrix<float>& matrix) {
+  const std::size_t size = matrix.size();
+  const double squares = with_simd([&]<class Isa>(Isa) PERDURE_KERNEL {
+    using reals = pack<float, Isa>;
+    double total = 0;
+    for (std::size_t first = 0; first < size; first += reals::lanes) {
+      reals sums = reals::all(0);
+      for (std::size_t row = 0; row < size; ++row)
+        sums = multiply_add(sums, reals::load(matrix[row] + first), reals::load(matrix[row] + first));
+      for (std::size_t lane = 0; lane < std::min(reals::lanes, size - first); ++lane) total += sums[lane];
+    }
+    return total;
+  });
+  return static_cast<float>(std::sqrt(squares / static_cast<double>(size * (size - 1))));
 }
 
 inline barcode scaled_bars(barcode bars, float scale) {
@@ -68,10 +79,11 @@ inline barcode cluster_bars(const distance_matrix<float>& matrix, std::span<cons
   return bars;
 }
 
-inline barcode loop_bars(const distance_source<float>& source, const job& work) {
-  const dense_edges<float> edges(source, true, work);
-  const findings<float> found = loop_sweep<float>(edges, after_length(infinity<float>), false, work).run();
-  barcode bars;
+template <class Real>
+std::vector<bar<Real>> loop_bars(const distance_source<Real>& source, const job& work) {
+  const dense_edges<Real> edges(source, true, work);
+  const findings<Real> found = loop_sweep<Real>(edges, after_length(infinity<Real>), false, work).run();
+  std::vector<bar<Real>> bars;
   for (const auto& life : found.books[0].lives()) {
     if (life.has_ended()) bars.push_back({life.birth.length, life.death.length});
   }
@@ -79,84 +91,75 @@ inline barcode loop_bars(const distance_source<float>& source, const job& work) 
   return bars;
 }
 
-/// Finds the barcodes of sets of rows of one pool.
-class shape_sampler {
+/// Finds the barcodes of sets of rows of one section.
+template <class = void>
+class section_sampler {
  public:
-  /// `pairs` is how many distances the sets hold in all.
-  shape_sampler(const row_pool& pool, const study_plan& plan, double pairs, const job& work)
-      : pool_(pool), dimension_(plan.design().dimension), source_(pool.distances) {
-    const auto size = static_cast<double>(source_->size());
-    const double per_pair = source_->nanoseconds_per_pair(), bytes = distance_matrix<float>::bytes_for(source_->size());
-    const bool table_pays = size * size * (per_pair / 2 + 1) < pairs * (per_pair - 0.5) && work.fits(bytes);
-    if (!table_pays && !plan.follows_paper()) return;
-    work.require_memory(bytes, "the paper's method", "use the blocks method or fewer rows");
-    table_ = std::make_shared<const distance_matrix<float>>(*source_, work);
-    source_ = std::make_shared<tabled_distances>(table_, first_rows(source_->size()));
-    if (!plan.follows_paper()) return;
-    diameter_ = entries_of(*table_).maxCoeff();
-    if (std::isinf(diameter_)) require_finite(*table_, [](std::size_t row) { return static_cast<vertex>(row); });
+  section_sampler(const row_pool& pool, const std::vector<vertex>& rows, const study_plan& plan, const job& work)
+      : plan_(plan), table_(pool.measure(rows, work)), diameter_(longest_edge(table_)) {
+    if (std::isfinite(diameter_.length)) return;
+    fail("rows ", pool.rows[rows[diameter_.first]], " and ", pool.rows[rows[diameter_.second]],
+         " are infinitely far apart, and a comparison needs every distance; cap the distances, or give the edges as a "
+         "graph, which fills them in by shortest paths");
   }
 
-  const distance_source<float>& source() const { return *source_; }
+  const distance_matrix<float>& table() const { return table_; }
 
-  /// In units of the diameter of the whole cloud.
-  barcode of_subsample(const std::vector<vertex>& rows, const job& work) const {
-    return scaled_bars(dimension_ == 0 ? cluster_bars(*table_, rows) : loop_bars(*source_->subset(rows), work),
-                       diameter_);
-  }
-
-  /// In units of the root mean square distance within the block. Any scale taken from the whole cloud would tie the
-  /// blocks together, and the test would lose its level.
-  barcode of_block(std::vector<vertex> rows, const job& work) const {
-    std::sort(rows.begin(), rows.end());  // so that a table is read forwards
-    const auto matrix = std::make_shared<const distance_matrix<float>>(*source_->subset(rows));
-    double squares = 0;
-    for (Eigen::Index row = 1; row < std::ssize(rows); ++row) {
-      squares += entries_of(*matrix).row(row).head(row).cast<double>().squaredNorm();
-    }
-    if (std::isinf(squares)) require_finite(*matrix, [&](std::size_t row) { return pool_.rows[rows[row]]; });
-    const auto scale =
-        static_cast<float>(std::sqrt(2 * squares / static_cast<double>(rows.size() * (rows.size() - 1))));
-    const std::vector<vertex> all = first_rows(rows.size());
-    return scaled_bars(dimension_ == 0 ? cluster_bars(*matrix, all) : loop_bars(tabled_distances(matrix, all), work),
-                       scale);
+  /// The paper's unit is the diameter of the whole cloud. That would tie the blocks together, and their test would
+  /// lose its level; so a block's unit is its own root mean square distance.
+  barcode operator()(std::span<const vertex> rows, const job& work) const {
+    if (plan_.follows_paper()) return scaled_bars(bars_of(table_, rows, work), diameter_.length);
+    const distance_matrix<float> block(tabled_distances(table_, rows));
+    return scaled_bars(bars_of(block, first_rows(rows.size()), work), root_mean_square(block));
   }
 
  private:
-  const row_pool& pool_;
-  int dimension_;
-  distance_source<float>::pointer source_;
-  std::shared_ptr<const distance_matrix<float>> table_;
-  float diameter_ = 0;
+  barcode bars_of(const distance_matrix<float>& matrix, std::span<const vertex> rows, const job& work) const {
+    return plan_.design().dimension == 0 ? cluster_bars(matrix, rows) : loop_bars(tabled_distances(matrix, rows), work);
+  }
+
+  const study_plan& plan_;
+  distance_matrix<float> table_;
+  edge<float> diameter_;
 };
 
-inline sampled_shape sample_shape(const row_pool& pool, const study_plan& plan, std::string_view stage,
-                                  const job& work) {
+/// Reads from the H0 bars of the subsamples, of `size` rows each, how much the input is made of ties.
+inline void look_for_ties(sampled_shape& shape, double size) {
+  const auto count = static_cast<double>(shape.subsamples().size());
+  double lengths = 0, twins = 0;
+  for (const barcode& bars : shape.subsamples()) {
+    twins += (size - 1 - static_cast<double>(bars.size())) / count;  // a row that equals another has no bar
+    float last = 0;
+    for (const bar<float>& item : bars)
+      lengths += item.death - std::exchange(last, item.death) > rounding_of_shapes ? 1 / count : 0;
+  }
+  const double copies_per_row = 2 * twins / (size * (size - 1)) * static_cast<double>(shape.rows - 1);
+  shape.is_discrete = 2 * lengths < size - 1;
+  shape.has_repeats = !shape.is_discrete && copies_per_row > 0.5;
+}
+
+template <class = void>
+sampled_shape sample_shape(const row_pool& pool, const study_plan& plan, std::string_view stage, const job& work) {
   const std::size_t rows = pool.rows.size();
   const study_design& design = plan.design();
   sampled_shape shape{pool.point_count, rows, plan.blocks_in(rows), design.splits};
-  const auto blocks = static_cast<double>(shape.splits * shape.blocks),
-             block_size = static_cast<double>(design.block_size);
-  const auto subsamples = static_cast<double>(design.subsamples), size = static_cast<double>(plan.subsample_size(rows));
-  const double pairs = blocks * block_size * block_size + subsamples * size * size;
-  work.require_memory(12 * (blocks * block_size + subsamples * size), "the comparison",
-                      "use fewer splits or subsamples");
-  const shape_sampler sampler(pool, plan, pairs, work);
-  const std::vector<std::vector<vertex>> sets = plan.row_sets(rows);
-  shape.barcodes.resize(sets.size());
-  const double nanoseconds = pairs * (design.dimension == 0 ? 1 : 20) / static_cast<double>(sets.size());
-  work.for_each(stage, sets.size(), work.workers_for(sets.size(), nanoseconds), [&](std::size_t i, unsigned) {
-    shape.barcodes[i] =
-        plan.follows_paper() ? sampler.of_subsample(sets[i], work.nested()) : sampler.of_block(sets[i], work.nested());
-  });
-  if (plan.follows_paper()) return shape;
-  shape.is_sorted = looks_sorted(sampler.source());
-  // No tree is longer than the typical distance throughout unless all distances are equal.
-  const auto is_flat = [&](const barcode& bars) {
-    return bars.size() + 1 == design.subsample_size && bars[0].death > 0.999F;
-  };
-  shape.is_equidistant =
-      design.dimension == 0 && std::all_of(shape.subsamples().begin(), shape.subsamples().end(), is_flat);
+  const auto size = static_cast<double>(plan.subsample_size(rows));
+  const std::size_t sets = shape.splits * shape.blocks + design.subsamples;
+  if (plan.follows_paper()) {
+    work.require_memory(distance_matrix<float>::bytes_for(rows), "the paper's method",
+                        "use the blocks method or fewer rows");
+  }
+  work.require_memory(12 * static_cast<double>(sets) * size, "the comparison", "use fewer splits or subsamples");
+  shape.barcodes.resize(sets);
+  for (const section& part : plan.sections(rows)) {
+    const section_sampler<> barcode_of(pool, part.rows, plan, work);
+    const unsigned workers = work.workers_for(part.sets.size(), size * size * (design.dimension == 0 ? 1 : 10));
+    work.for_each(stage, part.sets.size(), workers, [&](std::size_t i, unsigned) {
+      shape.barcodes[part.sets[i].number] = barcode_of(part.sets[i].rows, work.nested());
+    });
+    if (!plan.follows_paper() && part.sets[0].number == 0) shape.is_sorted = looks_sorted(barcode_of.table());
+  }
+  if (!plan.follows_paper() && design.dimension == 0) look_for_ties(shape, size);
   return shape;
 }
 

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "perdure/geometry/distance_source.hpp"
 #include "perdure/stats/detail/regroupings.hpp"
-#include "perdure/stats/false_discovery.hpp"
 #include "perdure/stats/study.hpp"
 
 namespace perdure::detail {
@@ -15,7 +15,7 @@ namespace perdure::detail {
 inline constexpr std::size_t fewest_rows_for_blocks = 32;
 
 /// Each use of chance has its own family of streams.
-enum class draw : std::uint64_t { pool, split, subsample, regrouping };
+enum class draw : std::uint64_t { pool, section, split, subsample, regrouping };
 
 inline random_stream stream_for(draw use, const compare_options& options, std::size_t replicate = 0) {
   return random_stream(options.seed, static_cast<std::uint64_t>(use) << 56 | replicate);
@@ -34,22 +34,34 @@ inline void check_options(const compare_options& options) {
   bar_rotation{options.rotation.value_or(standard_rotation)};
 }
 
+/// Rows whose distances are measured together, and the blocks and subsamples that are drawn from them.
+struct section {
+  struct row_set {
+    std::size_t number;        ///< the blocks of each split in turn come first, then the subsamples
+    std::vector<vertex> rows;  ///< of the section
+  };
+
+  std::vector<vertex> rows{};  ///< rising
+  std::vector<row_set> sets{};
+};
+
 /// Which rows are summarised together. Inputs of one size get the same rows, so that a copy gives the same summaries.
 class study_plan {
  public:
-  /// `fewest_rows` is the size of the smallest input. The options must outlive the plan.
-  study_plan(const compare_options& options, std::size_t fewest_rows, std::size_t comparisons)
+  /// `fewest_rows` is the size of the smallest input, and `adjustment` the factor that a clear p-value must survive.
+  /// The options must outlive the plan.
+  study_plan(const compare_options& options, std::size_t fewest_rows, double adjustment)
       : options_(options),
         design_{.method = options.method, .dimension = options.dimension, .subsamples = options.subsamples} {
-    // One real difference among all comparisons stays significant only if its p-value can go below 1 / `rarity`.
-    const double rarity = harshest_adjustment(comparisons) / 0.05;
-    const auto enough_permutations = static_cast<std::size_t>(std::min(4 * rarity, 1e6));
+    // To stay significant a p-value must be able to go below 1 / `rarity`, with room to spare for the luck of the draw.
+    const double rarity = adjustment / 0.05;
+    const auto enough_permutations = static_cast<std::size_t>(std::min(10 * rarity, 1e6));
     if (options.method == method::paper) {
       design_.permutations = options.permutations.value_or(std::max<std::size_t>(999, enough_permutations));
       return;
     }
     // With m pairs of blocks, the p-value of the clearest difference is about 1 / 2^m.
-    fewest_pairs_ = std::max<std::size_t>(8, static_cast<std::size_t>(std::ceil(std::log2(2.5 * rarity))));
+    fewest_pairs_ = std::max<std::size_t>(8, static_cast<std::size_t>(std::ceil(std::log2(4 * rarity))));
     design_.block_size = std::clamp<std::size_t>(fewest_rows / fewest_pairs_, 4, 100);
     design_.splits = options.splits;
     design_.permutations =
@@ -71,18 +83,31 @@ class study_plan {
 
   bool has_enough_pairs(std::size_t rows) const { return blocks_in(rows) >= fewest_pairs_; }
 
-  /// The blocks of each split in turn, then the subsamples.
-  std::vector<std::vector<vertex>> row_sets(std::size_t rows) const {
-    std::vector<std::vector<vertex>> sets;
-    const auto block_size = static_cast<std::ptrdiff_t>(design_.block_size);
-    for (std::size_t split = 0; split < design_.splits; ++split) {
-      const auto shuffled = stream_for(draw::split, options_, split).sample(rows, blocks_in(rows) * design_.block_size);
-      for (auto at = shuffled.begin(); at != shuffled.end(); at += block_size) sets.emplace_back(at, at + block_size);
+  /// No block or subsample crosses from one random section to another. That leaves each a fair sample, and the
+  /// distances to measure grow with the rows, not with their square.
+  std::vector<section> sections(std::size_t rows) const {
+    constexpr std::size_t rows_per_section = 800;
+    const std::size_t count = follows_paper() ? 1 : std::max<std::size_t>(rows / rows_per_section, 1), blocks = blocks_in(rows);
+    const std::vector<vertex> shuffled = stream_for(draw::section, options_).sample(rows, rows);
+    std::vector<section> all(count);
+    for (std::size_t index = 0; index < count; ++index) {
+      const row_range own{index * blocks / count, (index + 1) * blocks / count};
+      const row_range share = count == 1 ? row_range{0, rows} : row_range{own.begin * rows / blocks, own.end * rows / blocks};
+      section& one = all[index];
+      one.rows.assign(shuffled.data() + share.begin, shuffled.data() + share.end);
+      std::sort(one.rows.begin(), one.rows.end());
+      for (std::size_t split = 0; split < design_.splits; ++split) {
+        const auto cut = stream_for(draw::split, options_, split * count + index).sample(share.size(), own.size() * design_.block_size);
+        for (std::size_t block = 0; block < own.size(); ++block) {
+          const vertex* const first = &cut[block * design_.block_size];
+          one.sets.push_back({split * blocks + own.begin + block, {first, first + design_.block_size}});
+        }
+      }
+      for (std::size_t i = index; i < design_.subsamples; i += count) {
+        one.sets.push_back({design_.splits * blocks + i, stream_for(draw::subsample, options_, i).sample(share.size(), subsample_size(rows))});
+      }
     }
-    for (std::size_t i = 0; i < design_.subsamples; ++i) {
-      sets.push_back(stream_for(draw::subsample, options_, i).sample(rows, subsample_size(rows)));
-    }
-    return sets;
+    return all;
   }
 
   std::size_t subsample_size(std::size_t rows) const { return follows_paper() ? rows * 4 / 5 : design_.subsample_size; }

@@ -12,7 +12,8 @@
 namespace perdure::detail {
 
 /// Each input's mean summary, on one grid.
-inline std::vector<mean_curves<float>> mean_summaries(const study_run& run, summary kind) {
+template <class Run>
+std::vector<mean_curves<float>> mean_summaries(const Run& run, summary kind) {
   std::vector<std::span<const barcode>> groups;
   for (const sampled_shape& shape : run.shapes()) groups.push_back(shape.subsamples());
   const summary_table table(groups, kind, run.plan());
@@ -33,7 +34,8 @@ inline std::vector<mean_curves<float>> mean_summaries(const study_run& run, summ
   return means;
 }
 
-inline std::vector<std::string> notes_on(const study& result, const study_run& run) {
+template <class Run>
+std::vector<std::string> notes_on(const study& result, const Run& run) {
   const study_design& design = result.design;
   const compare_options& options = run.plan().options();
   const auto any_input = [&](auto holds) { return std::any_of(run.shapes().begin(), run.shapes().end(), holds); };
@@ -66,16 +68,19 @@ inline std::vector<std::string> notes_on(const study& result, const study_run& r
         "Inputs whose rows are sorted were tested as unpaired. If a row stands for the same item in each, "
         "declare them paired for a sharper test.");
   }
-  if (!options.summary && any_pair([](const comparison& one) { return one.summary == summary::deaths; })) {
-    notes.emplace_back(
-        "The summary against an equidistant input is deaths, since landscapes rank such distances backwards.");
+
+  for (std::size_t i = 0; i < result.inputs.size(); ++i) {
+    if (!run.shapes()[i].has_repeats) continue;
+    notes.push_back(result.inputs[i].name +
+                    " has many equal rows. If they repeat one observation, remove them: they make p-values too small.");
   }
   return notes;
 }
 
-inline study study_of(std::span<const study_input> inputs, std::size_t model_count, const compare_options& options,
-                      const job& work) {
-  const study_run run(inputs, model_count, options, work);
+template <class = void>
+study study_of(std::span<const study_input> inputs, std::size_t model_count, const compare_options& options,
+               const job& work) {
+  const study_run<> run(inputs, model_count, options, work);
   study result{{}, model_count, run.comparisons(work), run.plan().design()};
   const auto landscapes = mean_summaries(run, summary::landscape),
              silhouettes = mean_summaries(run, summary::silhouette), deaths = mean_summaries(run, summary::deaths);

@@ -9,11 +9,13 @@
 #include <vector>
 
 #include "perdure/stats/detail/pair_test.hpp"
+#include "perdure/stats/false_discovery.hpp"
 #include "perdure/stats/study_input.hpp"
 
 namespace perdure::detail {
 
-inline void adjust_p_values(std::vector<comparison>& comparisons) {
+template <class = void>
+void adjust_p_values(std::vector<comparison>& comparisons) {
   const auto adjust = [&](tested_distance& (*part_of)(comparison&)) {
     std::vector<double> p_values(comparisons.size());
     for (std::size_t i = 0; i < comparisons.size(); ++i) p_values[i] = part_of(comparisons[i]).p_value;
@@ -26,7 +28,8 @@ inline void adjust_p_values(std::vector<comparison>& comparisons) {
   adjust([](comparison& one) -> tested_distance& { return one.jensen_shannon.value(); });
 }
 
-inline void rank_by_distance(std::span<tested_pair> pairs) {
+template <class = void>
+void rank_by_distance(std::span<tested_pair> pairs) {
   std::vector<std::pair<double, std::size_t>> order;
   for (const tested_pair& pair : pairs) order.emplace_back(pair.energy.value, order.size());
   std::sort(order.begin(), order.end());
@@ -39,6 +42,7 @@ inline void rank_by_distance(std::span<tested_pair> pairs) {
 }
 
 /// Takes a study from its inputs to its comparisons. Each input is loaded once, and its barcodes are found once.
+template <class = void>
 class study_run {
  public:
   /// The inputs are the models, then the baselines. They and the options must outlive the run.
@@ -48,7 +52,7 @@ class study_run {
         model_count_(model_count),
         pairs_(pairs_to_compare()),
         pools_(load(options, work)),
-        plan_(options, fewest_rows(), pairs_.size()) {
+        plan_(options, fewest_rows(), adjustment_to_survive()) {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const std::string stage = concat("summarising input ", i + 1, " of ", inputs.size());
       shapes_.push_back(naming(inputs[i].name(), [&] { return sample_shape(pools_[i], plan_, stage, work); }));
@@ -116,12 +120,17 @@ class study_run {
     return fewest;
   }
 
-  /// All comparisons of one ranking use one summary. Tents that no longer overlap are as far apart as they can be, and
-  /// the long, equal bars of an equidistant input overlap few; so there the default is deaths.
+  /// If one model alone is different, that shows in one comparison with a baseline, or in all pairs that it is part of.
+  double adjustment_to_survive() const {
+    return harshest_adjustment(pairs_.size()) / static_cast<double>(has_baselines() ? 1 : model_count_ - 1);
+  }
+
+  /// All comparisons of one ranking use one summary. Tents that do not overlap are as far apart as tents can be, and
+  /// the few lengths of a discrete input overlap few of a model's, so that landscapes can rank backwards there.
   summary summary_for(std::size_t baseline) const {
-    const auto is_equidistant = [](const sampled_shape& shape) { return shape.is_equidistant; };
-    const bool needs_deaths = has_baselines() ? shapes_[baseline].is_equidistant
-                                              : std::any_of(shapes_.begin(), shapes_.end(), is_equidistant);
+    const auto is_discrete = [](const sampled_shape& shape) { return shape.is_discrete; };
+    const bool needs_deaths =
+        has_baselines() ? shapes_[baseline].is_discrete : std::any_of(shapes_.begin(), shapes_.end(), is_discrete);
     return plan_.options().summary.value_or(needs_deaths ? summary::deaths : summary::landscape);
   }
 

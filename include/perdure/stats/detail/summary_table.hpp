@@ -60,7 +60,11 @@ class summary_table {
   void for_each_slab(callable_ref<void(std::span<const float* const>, std::size_t)> visit) const {
     std::vector<const float*> rows(size());
     if (kind_ != summary::landscape) {
-      const row_matrix<float> values = curves();
+      row_matrix<float> values = curves();
+      // Under roots, how tight the clusters are outweighs small changes in the gaps between them. Without, a tighter
+      // model can rank farther from a graph whose gaps differ from its own.
+      if (kind_ == summary::deaths)
+        std::for_each_n(values.data(), values.size(), [](float& value) { value = std::sqrt(value); });
       for (std::size_t row = 0; row < size(); ++row) rows[row] = &values(static_cast<Eigen::Index>(row), 0);
       return visit(rows, static_cast<std::size_t>(values.cols()));
     }
