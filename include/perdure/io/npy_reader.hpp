@@ -1,13 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <iterator>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -31,25 +31,43 @@ struct half_float {
   explicit operator double() const { return static_cast<float>(*this); }
 };
 
-template <std::size_t Bytes>
-void reverse_bytes_of_each(char* values, std::size_t count) {
-  for (char* value = values; value != values + count * Bytes; value += Bytes) std::reverse(value, value + Bytes);
+template <class Stored, bool Swapped>
+PERDURE_INLINE Stored stored_value_at(const char* bytes) {
+  Stored value;
+  if constexpr (!Swapped) {
+    std::memcpy(&value, bytes, sizeof value);
+  } else if constexpr (sizeof value <= sizeof(std::uint64_t)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes, sizeof value);
+    // Compilers know these three steps as the one instruction that reverses a word.
+    word = word << 32 | word >> 32;
+    word = (word & 0x0000ffff0000ffff) << 16 | (word >> 16 & 0x0000ffff0000ffff);
+    word = (word & 0x00ff00ff00ff00ff) << 8 | (word >> 8 & 0x00ff00ff00ff00ff);
+    std::memcpy(&value, reinterpret_cast<const char*>(&word) + sizeof word - sizeof value, sizeof value);
+  } else {
+    std::reverse_copy(bytes, bytes + sizeof value, reinterpret_cast<char*>(&value));
+  }
+  return value;
 }
 
 template <class Stored, class Real>
-void convert_values(char* stored, std::size_t count, bool swapped, Real* values) {
-  if (swapped) reverse_bytes_of_each<sizeof(Stored)>(stored, count);
-  const auto convert = [](const char* from, std::size_t length, Real* to) {
-    for (std::size_t i = 0; i < length; ++i) {
-      Stored value;
-      std::memcpy(&value, from + i * sizeof value, sizeof value);
-      to[i] = static_cast<Real>(value);
-    }
-  };
-  constexpr std::size_t block = 32;  // at -O2, GCC makes vector loops only of loops of known length
+void convert_values(const char* stored, std::size_t count, bool swapped, Real* values) {
   std::size_t done = 0;
-  for (; done + block <= count; done += block) convert(stored + done * sizeof(Stored), block, values + done);
-  convert(stored + done * sizeof(Stored), count - done, values + done);
+  if (swapped) {
+    PERDURE_UNROLL
+    for (; done < count; ++done)
+      values[done] = static_cast<Real>(stored_value_at<Stored, true>(stored + done * sizeof(Stored)));
+    return;
+  }
+  const auto value = [&](std::size_t i) {
+    return static_cast<Real>(stored_value_at<Stored, false>(stored + i * sizeof(Stored)));
+  };
+  // At -O2, GCC makes a vector loop only of one whose length is known and whose output overlaps nothing.
+  for (std::array<Real, 32> block; done + block.size() <= count; done += block.size()) {
+    for (std::size_t i = 0; i < block.size(); ++i) block[i] = value(done + i);
+    std::copy(block.begin(), block.end(), values + done);
+  }
+  for (; done < count; ++done) values[done] = value(done);
 }
 
 template <class Real>
@@ -151,18 +169,23 @@ class npy_reader {
       detail::fail(name(), ": an array in Fortran order cannot be streamed from a pipe; give it as a file");
     }
     const std::size_t item_size = header_.item_size();
-    const std::size_t tile = std::min<std::size_t>(32, item_size);
-    detail::buffer<Real> runs(tile * count);
+    const std::size_t tile = std::min<std::size_t>(128, item_size);
+    const std::size_t stride =
+        (count / 16 + 1) * 16 | 16;  // an odd number of cache lines spreads the runs over the cache
+    detail::buffer<Real> runs(tile * stride);
     std::vector<std::size_t> offsets(tile);
     for (std::size_t first = 0; first < item_size; first += tile) {
       const std::size_t width = std::min(tile, item_size - first);
       for (std::size_t k = 0; k < width; ++k) {
         input_.seek(data_start_ + ((first + k) * header_.item_count() + items_read_) * header_.value_bytes);
-        read_run(runs.data() + k * count, count);
+        read_run(runs.data() + k * stride, count);
         offsets[k] = c_order_offset(first + k);
       }
       for (std::size_t item = 0; item < count; ++item) {
-        for (std::size_t k = 0; k < width; ++k) values[item * item_size + offsets[k]] = runs[k * count + item];
+        Real* const into = values + item * item_size;
+        const Real* const from = runs.data() + item;
+        PERDURE_UNROLL
+        for (std::size_t k = 0; k < width; ++k) into[offsets[k]] = from[k * stride];
       }
     }
   }
