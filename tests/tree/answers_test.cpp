@@ -10,7 +10,7 @@ namespace answers_tests {
 
 void print_answer(const char* name, double value) {
   CHECK(value > 0);
-  std::printf("answer: %s %.9g\n", name, value);
+  std::printf("answer: %s %.6g\n", name, value);  // some sums are of floats, in an order that the vectors decide
 }
 
 TEST_CASE("answers that every platform shares") {
