@@ -45,11 +45,13 @@ inline constexpr std::size_t max_hopkins_draws = 1'000'000;
 
 namespace detail {
 
-inline double mean_of_draws(const std::vector<double>& values) {
+PERDURE_ON_DEMAND
+double mean_of_draws(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-inline std::optional<double> spread_of_draws(const std::vector<double>& values) {
+PERDURE_ON_DEMAND
+std::optional<double> spread_of_draws(const std::vector<double>& values) {
   if (values.size() < 2) return std::nullopt;
   const double mean = mean_of_draws(values);
   double squares = 0;

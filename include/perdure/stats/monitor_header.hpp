@@ -29,7 +29,8 @@ constexpr bool is_letter_or_digit(char c) { return is_letter(c) || (c >= '0' && 
 
 /// Writes all but the plainest bytes as %XX, so that no text can end a comment, continue it on the next line, or be
 /// wrapped by a formatter.
-inline std::string percent_encoded(std::string_view text) {
+PERDURE_ON_DEMAND
+std::string percent_encoded(std::string_view text) {
   std::string encoded;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
@@ -42,7 +43,8 @@ inline std::string percent_encoded(std::string_view text) {
   return encoded;
 }
 
-inline std::string percent_decoded(std::string_view text) {
+PERDURE_ON_DEMAND
+std::string percent_decoded(std::string_view text) {
   std::string decoded;
   for (std::size_t i = 0; i < text.size(); ++i) {
     auto byte = static_cast<unsigned char>(text[i]);
@@ -54,7 +56,8 @@ inline std::string percent_decoded(std::string_view text) {
   return decoded;
 }
 
-inline std::string marked_lines(std::string_view mark, const std::vector<std::string>& texts) {
+PERDURE_ON_DEMAND
+std::string marked_lines(std::string_view mark, const std::vector<std::string>& texts) {
   std::string lines;
   for (const std::string& text : texts) lines += concat(mark, percent_encoded(text), "\"\n");
   return lines;
@@ -69,7 +72,8 @@ std::string real_literal(Real value) {
   return std::is_same_v<Real, float> ? literal + 'f' : literal;
 }
 
-inline std::string braced_list(const std::vector<std::string>& items) {
+PERDURE_ON_DEMAND
+std::string braced_list(const std::vector<std::string>& items) {
   constexpr std::size_t widest_list = 72;
   std::vector<std::string> lines(1);
   for (const std::string& item : items) {
@@ -83,6 +87,7 @@ inline std::string braced_list(const std::vector<std::string>& items) {
 }
 
 /// The declarations of a header, whatever its spacing and line ends: each name with the words that it is set to.
+PERDURE_ON_DEMAND
 class header_declarations {
  public:
   explicit header_declarations(std::string_view text) {
@@ -187,7 +192,8 @@ class header_declarations {
 
 /// The C++ name for a reference called `text`: its ASCII letters and digits, joined by underscores and ending in
 /// "_reference", which keeps it apart from every keyword and standard macro.
-inline std::string reference_identifier(std::string_view text) {
+PERDURE_ON_DEMAND
+std::string reference_identifier(std::string_view text) {
   std::string name;
   for (const char c : text) {
     if (detail::is_letter_or_digit(c)) {
@@ -203,7 +209,8 @@ inline std::string reference_identifier(std::string_view text) {
 }
 
 /// The text of a C++11 header that defines the struct `reference_identifier(reference.name)`, in format 1.
-inline std::string to_header(const monitor_reference& reference) {
+PERDURE_ON_DEMAND
+std::string to_header(const monitor_reference& reference) {
   using detail::concat;
   detail::check_reference(reference);
   const std::string name = reference_identifier(reference.name);
@@ -244,8 +251,9 @@ inline std::string to_header(const monitor_reference& reference) {
 }
 
 /// Reads the text of a header that this or any earlier release emitted.
-inline monitor_reference from_header(std::string_view text) {
-  const detail::header_declarations header(text);
+PERDURE_ON_DEMAND
+monitor_reference from_header(std::string_view text) {
+  const detail::header_declarations<> header(text);
   std::int32_t format = 0;
   header.read({"format", "int32_t", 1, std::numeric_limits<std::int32_t>::max()}, format);
   if (format != monitor_reference::format) {

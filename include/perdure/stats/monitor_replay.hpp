@@ -39,8 +39,9 @@ constexpr std::string_view name_of(embedded::cause cause) {
 
 namespace detail {
 
-inline std::vector<monitor_verdict> replay(const monitor_reference& reference, const cloud_view<double>& stream,
-                                           const progress_callback& progress) {
+PERDURE_ON_DEMAND
+std::vector<monitor_verdict> replay(const monitor_reference& reference, const cloud_view<double>& stream,
+                                    const progress_callback& progress) {
   check_reference(reference);
   const std::size_t channels = stream.dimension;
   if (stream.count > 0 && channels != static_cast<std::size_t>(reference.channels)) {

@@ -117,11 +117,12 @@ inline std::int32_t affordable_stride(double covering, const recording_views& re
       total);
 }
 
-inline trained_monitor train_on(const recording_views& recordings, const monitor_options& options, const job& work) {
+PERDURE_ON_DEMAND
+trained_monitor train_on(const recording_views& recordings, const monitor_options& options, const job& work) {
   const std::size_t channels = common_channels(recordings), samples = total_samples(recordings);
   work.require_memory(
       static_cast<double>(samples) *
-          (3.0 * static_cast<double>(channels) + 2 * training_windows::bytes_per_window(channels) / monitor_window),
+          (3.0 * static_cast<double>(channels) + 2 * training_windows<>::bytes_per_window(channels) / monitor_window),
       "training the monitor", "use shorter recordings");
   const double fewest_windows = std::max(options.windows, fewest_group_windows);
   constexpr double margin = 1.25;  // so that the advice is seldom just too little
@@ -137,7 +138,7 @@ inline trained_monitor train_on(const recording_views& recordings, const monitor
   const scaled_recordings scaled = choose_scaling(recordings, options.low_rail, options.high_rail, reference, work);
   const double covering = stride_that_covers(scaled, channels);
   reference.stride = options.stride != 0 ? options.stride : affordable_stride(covering, recordings, options);
-  const training_windows windows(scaled, channels, reference.stride, 1 + options.sensitivity / 2, work);
+  const training_windows<> windows(scaled, channels, reference.stride, 1 + options.sensitivity / 2, work);
   reference.death_gain = windows.death_gain();
 
   // The fewest windows to a verdict that are sensitive enough, or else the most that the recordings can calibrate.
@@ -146,12 +147,12 @@ inline trained_monitor train_on(const recording_views& recordings, const monitor
   double most_groups = 0;
   bool is_sensitive = false, is_slow = false;
   for (const std::int32_t size : sizes) {
-    const auto disjoint = static_cast<double>(monitor_calibration::disjoint_groups(windows, size));
+    const auto disjoint = static_cast<double>(monitor_calibration<>::disjoint_groups(windows, size));
     if (disjoint < groups_needed(options)) {
       most_groups = std::max(most_groups, is_slow ? 0 : disjoint);
       break;
     }
-    const monitor_calibration calibration(windows, size, work);
+    const monitor_calibration<> calibration(windows, size, work);
     const double groups = calibration.independent_groups();
     most_groups = std::max(most_groups, groups);
     if (groups < groups_needed(options)) {
@@ -182,7 +183,8 @@ inline trained_monitor train_on(const recording_views& recordings, const monitor
   return trained;
 }
 
-inline trained_monitor train(const recording_views& recordings, const monitor_options& options) {
+PERDURE_ON_DEMAND
+trained_monitor train(const recording_views& recordings, const monitor_options& options) {
   check_options(options);
   const job work(options);
   return work.within_memory("training the monitor", "use shorter recordings",

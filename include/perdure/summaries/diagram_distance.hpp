@@ -85,8 +85,9 @@ auto match_one_pair(const diagram<RealA>& a, const diagram<RealB>& b, const diag
 }
 
 /// Calls `store(i, j, distance)` once for each j < i, from several threads.
-inline void match_all_pairs(const std::vector<sorted_diagram>& diagrams, const rules& wanted, const job& work,
-                            callable_ref<void(std::size_t, std::size_t, double)> store) {
+PERDURE_ON_DEMAND
+void match_all_pairs(const std::vector<sorted_diagram>& diagrams, const rules& wanted, const job& work,
+                     callable_ref<void(std::size_t, std::size_t, double)> store) {
   const std::size_t count = diagrams.size();
   if (count < 2) return;
   std::size_t bars = 0;

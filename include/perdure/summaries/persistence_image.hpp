@@ -132,10 +132,11 @@ struct image_frame {
 };
 
 /// The sums of the Gaussians over the pixels, with rows `frame.stride()` apart.
-inline std::vector<double> draw_gaussians(std::span<const gaussian> bars, const image_frame& frame) {
+PERDURE_ON_DEMAND
+std::vector<double> draw_gaussians(std::span<const gaussian> bars, const image_frame& frame) {
   constexpr double negligible = 1e-16;
-  gaussian_profiler by_birth(image_frame::axis(frame.births, frame.columns), frame.deviation, negligible);
-  gaussian_profiler by_lifetime(image_frame::axis(frame.lifetimes, frame.rows), frame.deviation, negligible);
+  gaussian_profiler<> by_birth(image_frame::axis(frame.births, frame.columns), frame.deviation, negligible);
+  gaussian_profiler<> by_lifetime(image_frame::axis(frame.lifetimes, frame.rows), frame.deviation, negligible);
   std::vector<double> masses(frame.stride() + padded<double>(frame.rows));
   gaussian_profile across{.masses = masses.data()};
   gaussian_profile down{.masses = masses.data() + frame.stride()};

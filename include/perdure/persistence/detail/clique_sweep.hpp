@@ -116,7 +116,7 @@ class clique_sweep {
   const job& work_;
   dynamic_array<vertex> degrees_;
   ranked_graph graph_;
-  alignas(64) link_scanner scanner_;  // apart from what the other thread writes
+  alignas(64) link_scanner<> scanner_;  // apart from what the other thread writes
   edge_rank scanned_ = 0;
   alignas(64) components parts_;
   findings<Real> found_;

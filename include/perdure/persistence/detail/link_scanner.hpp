@@ -15,6 +15,7 @@ namespace perdure::detail {
 /// common neighbour, if that is lower than all its members: one of Bauer's apparent pairs, a bar of no length. What is
 /// left is *critical*: a clique whose lowest member is not the lowest common neighbour of the rest, and has no lower
 /// neighbour among those. So the largest cliques are never listed; a few operations on bits find the critical ones.
+PERDURE_ON_DEMAND
 class link_scanner {
  public:
   link_scanner(std::span<const vertex> degrees, std::size_t largest_clique)

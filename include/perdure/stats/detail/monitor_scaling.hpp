@@ -57,7 +57,8 @@ struct channel_survey {
 
 /// The mean and standard deviation of a sample with its outermost thousandths pulled in, so that a few spikes do not
 /// squeeze all else into a few levels. The sums are in units of the range, where no square overflows or vanishes.
-inline void set_centre_and_deviation(std::vector<double> values, channel_survey& survey) {
+PERDURE_ON_DEMAND
+void set_centre_and_deviation(std::vector<double> values, channel_survey& survey) {
   const auto tail = static_cast<std::ptrdiff_t>(values.size() / 1000);
   std::nth_element(values.begin(), values.begin() + tail, values.end());
   const double low = values.begin()[tail];
@@ -77,8 +78,9 @@ inline void set_centre_and_deviation(std::vector<double> values, channel_survey&
   survey.deviation = std::sqrt((squares - sum * sum / count) / count) * (high - low);
 }
 
-inline std::vector<channel_survey> survey_channels(const recording_views& recordings, std::size_t channels,
-                                                   double low_rail, double high_rail, const job& work) {
+PERDURE_ON_DEMAND
+std::vector<channel_survey> survey_channels(const recording_views& recordings, std::size_t channels, double low_rail,
+                                            double high_rail, const job& work) {
   constexpr std::size_t enough_for_a_scale = 32768;
   const std::size_t gap = 1 + total_samples(recordings) / enough_for_a_scale;
   const double limit = coordinate_limit<double>(1);
@@ -106,7 +108,8 @@ inline std::vector<channel_survey> survey_channels(const recording_views& record
 }
 
 /// A constant channel has no deviation. It gets one that shows a change in its fifth digit, or any real one from zero.
-inline void lend_scale_to_constants(std::vector<channel_survey>& surveys) {
+PERDURE_ON_DEMAND
+void lend_scale_to_constants(std::vector<channel_survey>& surveys) {
   double smallest = infinity<double>;
   for (const channel_survey& survey : surveys) {
     if (survey.deviation > 0) smallest = std::min(smallest, survey.deviation);
@@ -125,7 +128,8 @@ inline bool suits_float(const channel_survey& survey) {
 }
 
 /// The gain for 16-bit samples has seven significant bits. Its product with a 17-bit difference is then exact in float.
-inline void add_whole_scaling(const channel_survey& survey, monitor_reference& reference) {
+PERDURE_ON_DEMAND
+void add_whole_scaling(const channel_survey& survey, monitor_reference& reference) {
   const double wanted = levels_per_deviation / std::max(survey.deviation, 1.0);
   const int shift = 6 - std::ilogb(wanted);
   const double gain = std::ldexp(std::round(std::ldexp(wanted, shift)), -shift);
@@ -136,7 +140,8 @@ inline void add_whole_scaling(const channel_survey& survey, monitor_reference& r
   reference.whole_shift.push_back(static_cast<std::uint8_t>(std::max(shift, 0)));
 }
 
-inline void add_real_scaling(const channel_survey& survey, monitor_reference& reference) {
+PERDURE_ON_DEMAND
+void add_real_scaling(const channel_survey& survey, monitor_reference& reference) {
   const auto narrowed = [&](double value) { return reference.needs_double ? value : static_cast<float>(value); };
   // An origin this small moves no level, and might be subnormal, which some compilers and libraries refuse to read.
   reference.origin.push_back(std::abs(survey.centre) < survey.deviation * 1e-6 ? 0 : narrowed(survey.centre));
@@ -145,8 +150,9 @@ inline void add_real_scaling(const channel_survey& survey, monitor_reference& re
 
 /// Sound samples lie within eight times the reach of the training data, which even a heavy tail seldom passes, and
 /// short of the rails. The ends of int16_t are rails too, unless the training data sat on them.
-inline void add_sound_range(const channel_survey& survey, std::size_t channel, double low_rail, double high_rail,
-                            monitor_reference& reference) {
+PERDURE_ON_DEMAND
+void add_sound_range(const channel_survey& survey, std::size_t channel, double low_rail, double high_rail,
+                     monitor_reference& reference) {
   const std::int64_t least = device_level(reference, channel, survey.least);
   const std::int64_t most = device_level(reference, channel, survey.most);
   if (least == no_level || most == no_level) {
@@ -168,15 +174,17 @@ inline void add_sound_range(const channel_survey& survey, std::size_t channel, d
 }
 
 /// Sets the fields of the reference that concern single samples, and returns the recordings as the device sees them.
-inline scaled_recordings choose_scaling(const recording_views& recordings, double low_rail, double high_rail,
-                                        monitor_reference& reference, const job& work) {
+PERDURE_ON_DEMAND
+scaled_recordings choose_scaling(const recording_views& recordings, double low_rail, double high_rail,
+                                 monitor_reference& reference, const job& work) {
   const auto channels = static_cast<std::size_t>(reference.channels);
   std::vector<channel_survey> surveys = survey_channels(recordings, channels, low_rail, high_rail, work);
   lend_scale_to_constants(surveys);
   reference.whole_samples = std::all_of(surveys.begin(), surveys.end(), [](const auto& one) { return one.is_whole; });
   reference.needs_double = !std::all_of(surveys.begin(), surveys.end(), suits_float);
   for (std::size_t channel = 0; channel < channels; ++channel) {
-    (reference.whole_samples ? add_whole_scaling : add_real_scaling)(surveys[channel], reference);
+    reference.whole_samples ? add_whole_scaling(surveys[channel], reference)
+                            : add_real_scaling(surveys[channel], reference);
     add_sound_range(surveys[channel], channel, low_rail, high_rail, reference);
   }
 
