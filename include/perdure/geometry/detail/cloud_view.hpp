@@ -25,6 +25,8 @@ struct cloud_view {
   std::size_t dimension = 0;
   /// `read(first, count, out)` writes those points, one after another. Safe from several threads.
   std::function<void(std::size_t, std::size_t, Real*)> read{};
+  /// What `read` would write for all points, if that lies in memory already; otherwise null.
+  const Real* in_place = nullptr;
 };
 
 /// Points to a caller's named object, and owns a temporary one. An Eigen expression is evaluated, once.
@@ -55,13 +57,20 @@ cloud_view<Real> view_of(Cloud&& cloud) {
   const auto dimension = static_cast<std::size_t>(traits::dimension(*held));
   check_point_count(count);
   if (count > 0 && dimension == 0) fail("the ", count, " points have no coordinates; rows are points, columns axes");
-  return {count, dimension, [held, dimension](std::size_t first, std::size_t points, Real* out) {
-            for (std::size_t point = first; point < first + points; ++point) {
-              for (std::size_t axis = 0; axis < dimension; ++axis) {
-                *out++ = static_cast<Real>(traits::coordinate(*held, point, axis));
+  if constexpr (std::is_same_v<std::remove_cvref_t<decltype(*held)>, row_matrix<Real>>) {
+    const auto copy = [held, dimension](std::size_t first, std::size_t points, Real* out) {
+      std::copy_n(held->data() + first * dimension, points * dimension, out);
+    };
+    return {count, dimension, copy, held->data()};
+  } else {
+    return {count, dimension, [held, dimension](std::size_t first, std::size_t points, Real* out) {
+              for (std::size_t point = first; point < first + points; ++point) {
+                for (std::size_t axis = 0; axis < dimension; ++axis) {
+                  *out++ = static_cast<Real>(traits::coordinate(*held, point, axis));
+                }
               }
-            }
-          }};
+            }};
+  }
 }
 
 template <class Real>
@@ -95,20 +104,30 @@ Real coordinate_limit(std::size_t dimension) {
 /// The largest absolute coordinate. Refuses NaN, infinity, and values whose distances could overflow.
 template <class Real>
 Real checked_magnitude(const cloud_view<Real>& cloud) {
-  using reals = pack<Real, baseline_isa>;
   const Real limit = coordinate_limit<Real>(cloud.dimension);
-  reals largest = reals::all(0);
+  Real largest = 0;
+  const auto all_within = [&](const Real* values, std::size_t end) {  // reads whole packs
+    return with_simd([&, values, end]<class Isa>(Isa) PERDURE_KERNEL {
+      using reals = pack<Real, Isa>;
+      constexpr unsigned every_lane = (1U << reals::lanes) - 1;
+      unsigned within = every_lane;
+      reals running = reals::all(largest);
+      for (std::size_t at = 0; at < end; at += reals::lanes) {
+        const reals size = abs(reals::load(values + at));
+        within &= lanes_at_most(size, reals::all(limit));
+        running = max(running, size);
+      }
+      largest = greatest_lane(running);
+      return within == every_lane;
+    });
+  };
+  if (const std::size_t size = cloud.count * cloud.dimension; cloud.in_place != nullptr && size >= widest_lanes<Real>) {
+    const std::size_t last_pack = size - widest_lanes<Real>;
+    if (all_within(cloud.in_place, last_pack) && all_within(cloud.in_place + last_pack, widest_lanes<Real>))
+      return largest;
+  }
   for_each_batch(cloud, [&](std::size_t first, std::size_t count, const Real* values) {
-    unsigned within = lanes_at_most(largest, largest);
-    const unsigned every_lane = within;
-    reals running = largest;
-    for (std::size_t at = 0; at < count * cloud.dimension; at += reals::lanes) {
-      const reals size = abs(reals::load(values + at));
-      within &= lanes_at_most(size, reals::all(limit));
-      running = max(running, size);
-    }
-    largest = running;
-    if (within == every_lane) return;
+    if (all_within(values, count * cloud.dimension)) return;
     std::size_t at = 0;
     while (std::abs(values[at]) <= limit) ++at;
     const std::size_t row = first + at / cloud.dimension, column = at % cloud.dimension;
@@ -116,7 +135,7 @@ Real checked_magnitude(const cloud_view<Real>& cloud) {
     fail("row ", row, ", column ", column, " is ", values[at], ", too large to measure distances from; ",
          std::isinf(values[at]) ? "remove the row or replace the value" : "scale the points down");
   });
-  return greatest_lane(largest);
+  return largest;
 }
 
 }  // namespace perdure::detail
