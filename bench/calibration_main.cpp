@@ -159,7 +159,7 @@ bool calibrate_defaults(std::size_t usual_trials) {
         print_cell(worst, 1);
         print_cell(power, 0);
         options.method = perdure::method::paper;
-        // With unequal sizes it compares subsamples of unequal sizes, and always rejects.
+        // The paper compares embeddings of one set of items, of some hundreds.
         if (rows.first == rows.second && rows.first < 1000)
           print_cell(rejections(nulls[0], rows, options, trials / 10), 0);
         std::puts(rows.first == rows.second && rows.first < 1000 ? "" : " |");

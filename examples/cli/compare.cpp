@@ -70,14 +70,16 @@ void print_ranking(const study& result, std::size_t index, bool with_all_distanc
   std::vector<std::vector<std::string>> rows{{"rank", "model", "distance", "std. error", "p", "adjusted p", "verdict"}};
   if (of_pairs) rows[0].insert(rows[0].begin() + 2, "other model");
   if (with_all_distances) rows[0].insert(rows[0].end(), {"Wasserstein", "adjusted p", "Jensen-Shannon", "adjusted p"});
+  const auto aligned = [decimals = decimals_for(ranked)](double value) {
+    return fmt::format("{:.{}f}", value, decimals);
+  };
   for (const comparison& one : ranked) {
     std::vector<std::string>& row = rows.emplace_back();
     row = {fmt::format("{}", one.rank), result.inputs[one.a].name};
     if (of_pairs) row.push_back(result.inputs[one.b].name);
     const std::string tie = one.ties_with_previous ? fmt::format("; ties with rank {}", one.rank - 1) : "";
-    row.insert(row.end(),
-               {rounded(one.distance), fmt::format("{:.2g}", one.standard_error), fmt::format("{:.2g}", one.p_value),
-                fmt::format("{:.2g}", one.p_adjusted), std::string(verdict_in_words(one)) + tie});
+    row.insert(row.end(), {aligned(one.distance), aligned(one.standard_error), fmt::format("{:.2g}", one.p_value),
+                           fmt::format("{:.2g}", one.p_adjusted), std::string(verdict_in_words(one)) + tie});
     for (const auto& other : {one.wasserstein, one.jensen_shannon}) {
       if (other && with_all_distances)
         row.insert(row.end(), {rounded(other->distance), fmt::format("{:.2g}", other->p_adjusted)});

@@ -3,7 +3,9 @@
 // A study in plain words, as the program and the report give it.
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +17,13 @@ namespace perdure {
 /// "***" up to 0.001, "**" up to 0.01, "*" up to 0.05, and otherwise nothing.
 constexpr std::string_view significance_stars(double p_value) {
   return p_value <= 0.001 ? "***" : p_value <= 0.01 ? "**" : p_value <= 0.05 ? "*" : "";
+}
+
+/// The decimals that suit a column of these distances: three or four digits of the largest.
+inline int decimals_for(std::span<const comparison> comparisons) {
+  double largest = 0;
+  for (const comparison& one : comparisons) largest = std::max(largest, one.distance);
+  return largest > 0 ? std::clamp(3 - static_cast<int>(std::floor(std::log10(2 * largest))), 3, 9) : 0;
 }
 
 /// At the 5% level, after adjustment.

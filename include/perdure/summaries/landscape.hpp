@@ -58,7 +58,7 @@ sampled_curves<Real> sample_layers(const std::vector<tent<Real>>& tents, const g
   const tent_stack<Real> stack(tents, layers);
   buffer<Real> scratch(workers * stack.lines_needed() * width);
   work.for_each("sampling the landscape", slabs, workers, [&](std::size_t slab, unsigned worker) {
-    Real* const lines = &scratch[worker * stack.lines_needed() * width];
+    Real* const lines = scratch.data() + worker * stack.lines_needed() * width;
     const std::size_t depth = stack.stack_over(stack.slab_of(places, slab), lines);
     const std::size_t wanted = std::min(width, places.count - slab * width);
     for (std::size_t layer = 0; layer < depth; ++layer) {

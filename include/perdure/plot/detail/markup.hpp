@@ -33,10 +33,10 @@ inline std::string escaped(std::string_view text) {
   return out;
 }
 
-/// A number to so many significant digits, in any locale.
-inline std::string figure(double value, int digits = 3) {
+/// A number to so many significant digits, or decimals if the format is fixed, in any locale.
+inline std::string figure(double value, int digits = 3, std::chars_format format = std::chars_format::general) {
   char text[40];
-  return {text, std::to_chars(text, std::end(text), value, std::chars_format::general, digits).ptr};
+  return {text, std::to_chars(text, std::end(text), value, format, digits).ptr};
 }
 
 /// `pattern` with each {} replaced by the next argument: text as it is, and a number to five digits.

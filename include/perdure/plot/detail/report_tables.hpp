@@ -32,16 +32,19 @@ inline std::string distance_bar(const comparison& one, double longest) {
 
 inline std::string ranking_table(const study& result, std::span<const comparison> ranked, double longest) {
   const bool of_pairs = result.baseline_count() == 0;
-  std::string html = filled(
-      R"(<div class="wide"><table class="ranking"><tr><th>Rank<th class="name">{}<th><th>Distance<th>Standard error)"
-      R"(<th>p<th>Adjusted p<th class="words">Verdict)",
-      of_pairs ? "Pair" : "Model");
+  std::string html =
+      filled(R"(<div class="wide"><table class="ranking"><tr><th>Rank<th class="name">{}<th><th>Distance<th>Std. error)"
+             R"(<th>p<th>Adjusted p<th class="words">Verdict)",
+             of_pairs ? "Pair" : "Model");
+  const auto aligned = [decimals = decimals_for(ranked)](double value) {
+    return figure(value, decimals, std::chars_format::fixed);
+  };
   for (const comparison& one : ranked) {
     const std::string name = name_html(result, one.a) + (of_pairs ? " and " + name_html(result, one.b) : "");
     html += filled("\n<tr><td>{}{}<td class=\"name\">{}<td>{}<td>{}<td>{}<td>{}<td>{}<td class=\"words\">{} {}",
-                   one.ties_with_previous ? "≈ " : "", one.rank, name, distance_bar(one, longest), figure(one.distance),
-                   figure(one.standard_error, 2), figure(one.p_value, 2), figure(one.p_adjusted, 2),
-                   verdict_in_words(one), significance_stars(one.p_adjusted));
+                   one.ties_with_previous ? "≈ " : "", one.rank, name, distance_bar(one, longest),
+                   aligned(one.distance), aligned(one.standard_error), figure(one.p_value, 2),
+                   figure(one.p_adjusted, 2), verdict_in_words(one), significance_stars(one.p_adjusted));
   }
   return html + "</table></div>\n";
 }

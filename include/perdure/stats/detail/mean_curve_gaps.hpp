@@ -9,7 +9,7 @@
 
 #include "perdure/geometry/point_cloud.hpp"
 #include "perdure/stats/detail/regroupings.hpp"
-#include "perdure/support/memory.hpp"
+#include "perdure/support/buffer.hpp"
 
 namespace perdure::detail {
 

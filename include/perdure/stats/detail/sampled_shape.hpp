@@ -135,7 +135,7 @@ inline void look_for_ties(sampled_shape& shape, double size) {
   }
   const double copies_per_row = 2 * twins / (size * (size - 1)) * static_cast<double>(shape.rows - 1);
   shape.is_discrete = 2 * lengths < size - 1;
-  shape.has_repeats = !shape.is_discrete && copies_per_row > 0.5;
+  shape.has_repeats = shape.blocks > 0 && !shape.is_discrete && copies_per_row > 0.5;
 }
 
 template <class = void>
@@ -159,7 +159,7 @@ sampled_shape sample_shape(const row_pool& pool, const study_plan& plan, std::st
     });
     if (!plan.follows_paper() && part.sets[0].number == 0) shape.is_sorted = looks_sorted(barcode_of.table());
   }
-  if (!plan.follows_paper() && design.dimension == 0) look_for_ties(shape, size);
+  if (design.dimension == 0) look_for_ties(shape, size);
   return shape;
 }
 

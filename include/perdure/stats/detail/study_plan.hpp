@@ -53,13 +53,13 @@ class study_plan {
   study_plan(const compare_options& options, std::size_t fewest_rows, double adjustment)
       : options_(options),
         design_{.method = options.method, .dimension = options.dimension, .subsamples = options.subsamples} {
+    if (options.method == method::paper) {
+      design_.permutations = options.permutations.value_or(999);
+      return;
+    }
     // To stay significant a p-value must be able to go below 1 / `rarity`, with room to spare for the luck of the draw.
     const double rarity = adjustment / 0.05;
     const auto enough_permutations = static_cast<std::size_t>(std::min(10 * rarity, 1e6));
-    if (options.method == method::paper) {
-      design_.permutations = options.permutations.value_or(std::max<std::size_t>(999, enough_permutations));
-      return;
-    }
     // With m pairs of blocks, the p-value of the clearest difference is about 1 / 2^m.
     fewest_pairs_ = std::max<std::size_t>(8, static_cast<std::size_t>(std::ceil(std::log2(4 * rarity))));
     design_.block_size = std::clamp<std::size_t>(fewest_rows / fewest_pairs_, 4, 100);
@@ -75,7 +75,7 @@ class study_plan {
   bool follows_paper() const { return design_.method == method::paper; }
   double rotation() const { return options_.rotation.value_or(default_rotation(design_.dimension)); }
 
-  /// Beyond one block for 100 rows, more blocks of a larger input add time and next to no power.
+  /// Where a small input makes the blocks small, more than 32 of a large one add time and next to no power.
   std::size_t blocks_in(std::size_t rows) const {
     return follows_paper() ? 0
                            : std::min(rows / design_.block_size, std::max<std::size_t>(32, options_.max_rows / 100));
@@ -87,24 +87,28 @@ class study_plan {
   /// distances to measure grow with the rows, not with their square.
   std::vector<section> sections(std::size_t rows) const {
     constexpr std::size_t rows_per_section = 800;
-    const std::size_t count = follows_paper() ? 1 : std::max<std::size_t>(rows / rows_per_section, 1), blocks = blocks_in(rows);
+    const std::size_t count = follows_paper() ? 1 : std::max<std::size_t>(rows / rows_per_section, 1),
+                      blocks = blocks_in(rows);
     const std::vector<vertex> shuffled = stream_for(draw::section, options_).sample(rows, rows);
     std::vector<section> all(count);
     for (std::size_t index = 0; index < count; ++index) {
       const row_range own{index * blocks / count, (index + 1) * blocks / count};
-      const row_range share = count == 1 ? row_range{0, rows} : row_range{own.begin * rows / blocks, own.end * rows / blocks};
+      const row_range share =
+          count == 1 ? row_range{0, rows} : row_range{own.begin * rows / blocks, own.end * rows / blocks};
       section& one = all[index];
       one.rows.assign(shuffled.data() + share.begin, shuffled.data() + share.end);
       std::sort(one.rows.begin(), one.rows.end());
       for (std::size_t split = 0; split < design_.splits; ++split) {
-        const auto cut = stream_for(draw::split, options_, split * count + index).sample(share.size(), own.size() * design_.block_size);
+        const auto cut = stream_for(draw::split, options_, split * count + index)
+                             .sample(share.size(), own.size() * design_.block_size);
         for (std::size_t block = 0; block < own.size(); ++block) {
           const vertex* const first = &cut[block * design_.block_size];
           one.sets.push_back({split * blocks + own.begin + block, {first, first + design_.block_size}});
         }
       }
       for (std::size_t i = index; i < design_.subsamples; i += count) {
-        one.sets.push_back({design_.splits * blocks + i, stream_for(draw::subsample, options_, i).sample(share.size(), subsample_size(rows))});
+        one.sets.push_back({design_.splits * blocks + i,
+                            stream_for(draw::subsample, options_, i).sample(share.size(), subsample_size(rows))});
       }
     }
     return all;

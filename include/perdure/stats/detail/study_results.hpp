@@ -69,6 +69,11 @@ std::vector<std::string> notes_on(const study& result, const Run& run) {
         "declare them paired for a sharper test.");
   }
 
+  if (result.model_count > 1 && any_pair([&](const comparison& one) {
+        return one.summary != summary::deaths && run.shapes()[one.b].is_discrete;
+      })) {
+    notes.emplace_back("Against labels, graphs and equidistant points this summary can rank backwards; try deaths.");
+  }
   for (std::size_t i = 0; i < result.inputs.size(); ++i) {
     if (!run.shapes()[i].has_repeats) continue;
     notes.push_back(result.inputs[i].name +

@@ -131,7 +131,8 @@ class study_run {
     const auto is_discrete = [](const sampled_shape& shape) { return shape.is_discrete; };
     const bool needs_deaths =
         has_baselines() ? shapes_[baseline].is_discrete : std::any_of(shapes_.begin(), shapes_.end(), is_discrete);
-    return plan_.options().summary.value_or(needs_deaths ? summary::deaths : summary::landscape);
+    return plan_.options().summary.value_or(needs_deaths && !plan_.follows_paper() ? summary::deaths
+                                                                                   : summary::landscape);
   }
 
   double bytes_per_pair() const {
