@@ -72,6 +72,18 @@ TEST_CASE("a rotated, scaled, shifted, padded or rounded copy is at distance 0 w
   CHECK(is_no_difference(compare(Eigen::MatrixXd::Ones(32, 2), Eigen::MatrixXf::Zero(33, 5), {.all_distances = true})));
 }
 
+TEST_CASE("one far outlier neither flattens the other rows nor passes for repeats") {
+  perdure::random_stream random(22);
+  const samples::cloud cloud = samples::noise(300, 3, 1, random);
+  samples::cloud marked = cloud;
+  marked(5, 0) = 1e45;
+  const perdure::study result = perdure::compare_all_pairs({{"cloud", cloud}, {"marked", marked}});
+  CHECK((result.comparisons[0].p_value > 0.05 && result.notes.empty()));
+  CHECK(perdure::compare_all_pairs({{"cloud", cloud}, {"thrice", cloud.replicate(3, 1)}})
+            .notes.at(0)
+            .starts_with("thrice"));
+}
+
 TEST_CASE("false alarms stay within 5%") {
   const auto sizes = [](Eigen::Index first, Eigen::Index second, Eigen::Index freedom) {
     return [=](perdure::random_stream& random, const perdure::compare_options& options) {

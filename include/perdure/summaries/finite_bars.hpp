@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -28,9 +29,12 @@ template <class Real>
 std::vector<bar<Real>> finite_bars(const diagram<Real>& bars, const std::optional<double>& cap = {}) {
   const Real latest = cap ? static_cast<Real>(*cap) : bars.threshold;
   if (std::isnan(latest)) fail("the ", cap ? "cap" : "diagram's threshold", " is NaN; give a number, or inf for none");
-  std::vector<bar<Real>> kept(bars.size());
-  std::size_t count = 0;
-  for (std::size_t index = 0; index < bars.size(); ++index) {
+  std::vector<bar<Real>> kept = bars.bars;
+  const auto stays_as_it_is = [latest](const bar<Real>& item) {
+    return item.lifetime() > 0 && item.lifetime() <= std::numeric_limits<Real>::max() && item.death <= latest;
+  };
+  auto count = static_cast<std::size_t>(std::find_if_not(kept.begin(), kept.end(), stays_as_it_is) - kept.begin());
+  for (std::size_t index = count; index < bars.size(); ++index) {
     check_bar(bars[index], index);
     const bar<Real> capped{bars[index].birth, std::min(bars[index].death, latest)};
     if (!capped.is_finite() || capped.death <= capped.birth) continue;

@@ -16,7 +16,7 @@
 
 namespace perdure::detail {
 
-/// Any source as floats. Shape does not depend on scale, so a power of two brings it to the middle of their range.
+/// Any source as floats. Shape does not depend on scale, so a power of two brings it high into their range.
 template <class Real>
 class rescaled_distances final : public distance_source<float> {
  public:
@@ -25,7 +25,7 @@ class rescaled_distances final : public distance_source<float> {
     std::vector<Real> from_last(whole.size());
     whole.fill({whole.size() - 1, whole.size()}, {0, whole.size()}, from_last.data(), whole.size());
     const Real reach = *std::max_element(from_last.begin(), from_last.end());
-    if (reach > 0 && std::isfinite(reach)) factor_ = std::ldexp(1.0, std::min(40 - std::ilogb(reach), 1023));
+    if (reach > 0 && std::isfinite(reach)) factor_ = std::ldexp(1.0, std::min(90 - std::ilogb(reach), 1023));
   }
 
   std::size_t size() const override { return whole_.size(); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -52,18 +53,22 @@ inline edge<float> longest_edge(const distance_matrix<float>& matrix) {
 
 inline float root_mean_square(const distance_matrix<float>& matrix) {
   const std::size_t size = matrix.size();
+  // Every distance is within twice the longest from row 0, so in that unit no square that matters underflows.
+  const float unit = std::max(*std::max_element(matrix[0], matrix[0] + size), std::numeric_limits<float>::min());
   const double squares = with_simd([&]<class Isa>(Isa) PERDURE_KERNEL {
     using reals = pack<float, Isa>;
     double total = 0;
     for (std::size_t first = 0; first < size; first += reals::lanes) {
       reals sums = reals::all(0);
-      for (std::size_t row = 0; row < size; ++row)
-        sums = multiply_add(sums, reals::load(matrix[row] + first), reals::load(matrix[row] + first));
+      for (std::size_t row = 0; row < size; ++row) {
+        const reals share = reals::load(matrix[row] + first) * reals::all(1 / unit);
+        sums = multiply_add(sums, share, share);
+      }
       for (std::size_t lane = 0; lane < std::min(reals::lanes, size - first); ++lane) total += sums[lane];
     }
     return total;
   });
-  return static_cast<float>(std::sqrt(squares / static_cast<double>(size * (size - 1))));
+  return unit * static_cast<float>(std::sqrt(squares / static_cast<double>(size * (size - 1))));
 }
 
 inline barcode scaled_bars(barcode bars, float scale) {
@@ -126,14 +131,16 @@ class section_sampler {
 /// Reads from the H0 bars of the subsamples, of `size` rows each, how much the input is made of ties.
 inline void look_for_ties(sampled_shape& shape, double size) {
   const auto count = static_cast<double>(shape.subsamples().size());
-  double lengths = 0, twins = 0;
+  double lengths = 0;
+  std::vector<double> twins;  // a row that equals another has no bar
   for (const barcode& bars : shape.subsamples()) {
-    twins += (size - 1 - static_cast<double>(bars.size())) / count;  // a row that equals another has no bar
+    twins.push_back(size - 1 - static_cast<double>(bars.size()));
     float last = 0;
     for (const bar<float>& item : bars)
       lengths += item.death - std::exchange(last, item.death) > rounding_of_shapes ? 1 / count : 0;
   }
-  const double copies_per_row = 2 * twins / (size * (size - 1)) * static_cast<double>(shape.rows - 1);
+  std::sort(twins.begin(), twins.end());  // the median, since beside a far outlier all other rows look equal
+  const double copies_per_row = 2 * twins[twins.size() / 2] / (size * (size - 1)) * static_cast<double>(shape.rows - 1);
   shape.is_discrete = 2 * lengths < size - 1;
   shape.has_repeats = shape.blocks > 0 && !shape.is_discrete && copies_per_row > 0.5;
 }
