@@ -184,12 +184,6 @@ io::table input_loader::table(const std::string& input, bool keep_missing) const
 
 any_space input_loader::space(const std::string& input) const { return space(input, {input}); }
 
-any_points input_loader::points(const std::string& input, const std::vector<std::string>& all) const {
-  if (!is_points(input)) detail::fail(input, ": this command needs the coordinates of points; give a file of them");
-  check_together(all);
-  return load_input(input, options_for(input, all)).values;
-}
-
 any_space input_loader::space(const std::string& input, const std::vector<std::string>& all) const {
   check_together(all);
   loaded_input loaded = load_input(input, options_for(input, all));

@@ -44,7 +44,6 @@ class input_loader {
   any_space space(const std::string& input) const;
 
   /// One of several inputs, read as `spaces(all)` would read it. For commands that hold one at a time.
-  any_points points(const std::string& input, const std::vector<std::string>& all) const;
   any_space space(const std::string& input, const std::vector<std::string>& all) const;
 
   /// In one precision, which is float only if all of them are.

@@ -70,6 +70,9 @@ class CompareTest(ProgramTest):
         for key, expected in (("distance", 16 / 9), ("statistic", 32 / 15), ("p_value", 0.9)):
             self.assertAlmostEqual(found[key], expected)
         self.assertIn("1 columns and the second 32", self.error("energy", a, EPOCHS[0]))
+        a, b = self.write("a.csv", "x,y\n1,2\n"), self.write("b.csv", "y,x\n2,1\n")
+        self.assertIn("another order", self.error("energy", a, b))
+        self.assertEqual(self.json("energy", a, b, "--columns", "x,y")["distance"], 0)
 
     def test_moved(self) -> None:
         rows = [str(row) for row in range(60)]

@@ -32,8 +32,9 @@ figure { margin: 0; width: 250px } figcaption { font-size: .9em; margin-left: 20
 inline std::string report_rankings(const study& result) {
   std::string html;
   for (std::size_t index = 0; index < result.ranking_count(); ++index) {
-    const std::string heading =
-        result.baseline_count() == 0 ? "Closest pairs" : "Closest to " + name_html(result, result.model_count + index);
+    const std::string heading = result.baseline_count() == 0
+                                    ? "Closest pairs"
+                                    : filled("Closest to {}", name_html(result, result.model_count + index));
     html += filled("<h2>{} <small>by {}</small></h2><p>{}</p>\n{}", heading, name_of(result.ranking(index)[0].summary),
                    escaped(ranking_in_words(result, index)), ranking_tables(result, index));
   }
@@ -41,7 +42,7 @@ inline std::string report_rankings(const study& result) {
       R"(<p class="aside">A distance of 0 means the same shape. Whiskers span two standard errors either way, and ≈ )"
       "marks a tie with the row above. Stars mark an adjusted p of at most 0.05 (*), 0.01 (**) or 0.001 (***). ";
   html += question_in_words(result.design.method);
-  for (const std::string& note : result.notes) html += " " + escaped(note);
+  for (const std::string& note : result.notes) html += filled(" {}", escaped(note));
   return html + "</p>\n";
 }
 

@@ -20,7 +20,7 @@ inline std::string escaped(std::string_view text) {
       return three >= first && three <= last;
     };
     if (std::string_view("&<>\"'").find(text[at]) != std::string_view::npos) {
-      out += "&#" + std::to_string(static_cast<int>(text[at])) + ';';
+      out.append("&#").append(std::to_string(static_cast<int>(text[at]))).push_back(';');
     } else if (static_cast<unsigned char>(text[at]) < ' ') {
       out += replacement;
     } else if (is_within("\xE2\x80\xAA", "\xE2\x80\xAE") || is_within("\xE2\x81\xA6", "\xE2\x81\xA9")) {

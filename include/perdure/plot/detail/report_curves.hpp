@@ -58,7 +58,7 @@ inline std::string curves_apart(const study& result, std::size_t panels) {
     const bool has_baseline = result.baseline_count() > 0;
     const extent axes = axes_for(result, kind);
     html += filled(R"(<h3>{}{}</h3><div class="panels">)", heading_of(kind),
-                   has_baseline ? "; dashed: " + name_html(result, use->b) : "");
+                   has_baseline ? filled("; dashed: {}", name_html(result, use->b)) : "");
     for (std::size_t i = 0; i < panels; ++i) {
       chart picture(axes.across, axes.up, {"", 250, 160});
       if (has_baseline && i != use->b) picture.line(line_of(result.inputs[use->b].curves(kind).mean), colour(1), "3 2");

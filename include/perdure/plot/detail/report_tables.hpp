@@ -15,7 +15,7 @@
 namespace perdure::detail {
 
 inline std::string name_html(const study& result, std::size_t input) {
-  return "<bdi>" + escaped(result.inputs[input].name) + "</bdi>";
+  return filled("<bdi>{}</bdi>", escaped(result.inputs[input].name));
 }
 
 /// A bar as long as the distance, with a whisker of two standard errors to either side.
@@ -40,7 +40,7 @@ inline std::string ranking_table(const study& result, std::span<const comparison
     return figure(value, decimals, std::chars_format::fixed);
   };
   for (const comparison& one : ranked) {
-    const std::string name = name_html(result, one.a) + (of_pairs ? " and " + name_html(result, one.b) : "");
+    const std::string name = name_html(result, one.a) + (of_pairs ? filled(" and {}", name_html(result, one.b)) : "");
     html += filled("\n<tr><td>{}{}<td class=\"name\">{}<td>{}<td>{}<td>{}<td>{}<td>{}<td class=\"words\">{} {}",
                    one.ties_with_previous ? "≈ " : "", one.rank, name, distance_bar(one, longest),
                    aligned(one.distance), aligned(one.standard_error), figure(one.p_value, 2),
