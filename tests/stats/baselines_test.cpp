@@ -86,3 +86,22 @@ TEST_CASE("a graph must be connected and have sound lengths") {
   CHECK(fails_with([] { perdure::graph({{"a", "b", -1}}); }, {"\"a\" to \"b\"", "-1"}));
   CHECK(fails_with([] { perdure::graph({}); }, {"no edges"}));
 }
+
+TEST_CASE("baselines know their spanning trees") {
+  perdure::random_stream random(21);
+  std::vector<perdure::graph_edge> edges;
+  std::vector<std::string> classes;
+  for (std::size_t link = 1; link < 500; ++link) {
+    const std::size_t node = link < 250 ? link : random.below(250);
+    edges.push_back(
+        {std::to_string(random.below(node)), std::to_string(node), static_cast<double>(1 + random.below(4))});
+    classes.push_back(std::to_string(random.below(90)));
+  }
+  for (const auto& space :
+       {perdure::labels(classes), perdure::equidistant(300), perdure::graph(edges), perdure::graph(edges, classes)}) {
+    for (const double threshold : {0.5, 2.0, 99.0}) {
+      CHECK(perdure::spanning_tree(space, {.threshold = threshold}).edges ==
+            perdure::detail::tree_by_strips(space.source(), threshold, {}));
+    }
+  }
+}

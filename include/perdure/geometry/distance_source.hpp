@@ -62,6 +62,9 @@ class distance_source : public std::enable_shared_from_this<distance_source<Real
   /// What lies behind the distances, for the methods that can use it; otherwise null.
   virtual const point_distances<Real>* points() const { return nullptr; }
   virtual const sparse_distances<Real>* edge_list() const { return nullptr; }
+
+  /// A few edges, in any order, among which a minimum spanning tree lies; or none, if it takes a search to tell.
+  virtual std::vector<edge<Real>> edges_around_tree() const { return {}; }
 };
 
 template <class Real>

@@ -82,6 +82,12 @@ std::vector<edge<Real>> spanning_edges(const distance_source<Real>& source, Real
     return edges;
   }
   if (count <= 200) return tree_by_prim(source, threshold);
+  if (std::vector<edge<Real>> edges = source.edges_around_tree(); !edges.empty()) {
+    std::erase_if(edges, [&](const edge<Real>& item) { return item.length > threshold; });
+    sort_edges(edges);
+    keep_spanning_forest(count, edges);
+    return edges;
+  }
   if (!suits_kd_tree(source)) return tree_by_strips(source, threshold, work);
   const kd_tree<Real> tree(*source.points(), work);
   return boruvka<Real>(tree, threshold, work).forest();

@@ -44,6 +44,16 @@ class class_distances final : public distance_source<double> {
     return std::make_shared<class_distances>(std::move(rows));
   }
 
+  std::vector<edge<double>> edges_around_tree() const override {
+    std::vector<edge<double>> edges(size_ - 1);
+    std::map<vertex, vertex> first_rows{{class_of(0), 0}};
+    for (vertex row = 1; row < size_; ++row) {
+      const vertex first = class_of_row_.empty() ? row : first_rows.try_emplace(class_of(row), row).first->second;
+      edges[row - 1] = first == row ? edge<double>{0, row, 1} : edge<double>{first, row, 0};
+    }
+    return edges;
+  }
+
  private:
   vertex class_of(std::size_t row) const {
     return class_of_row_.empty() ? static_cast<vertex>(row) : class_of_row_[row];

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "perdure/geometry/distance_matrix.hpp"
 #include "perdure/geometry/metric_space.hpp"
 #include "perdure/stats/detail/path_lengths.hpp"
 
@@ -75,6 +76,31 @@ class graph_distances final : public distance_source<double> {
   pointer subset(std::vector<vertex> rows) const override {
     for (vertex& row : rows) row = node_of_row_[row];
     return std::make_shared<graph_distances>(graph_, std::move(rows));
+  }
+
+  /// Rows join the first row on their node. If every node has a row, the graph's own edges join those.
+  std::vector<edge<double>> edges_around_tree() const override {
+    std::vector<edge<double>> edges;
+    std::vector<vertex> first_rows, first_row_on(graph_->nodes, no_vertex);
+    for (vertex row = 0; row < size(); ++row) {
+      vertex& first = first_row_on[node_of_row_[row]];
+      first == no_vertex ? first_rows.push_back(first = row) : edges.push_back({first, row, 0});
+    }
+    if (first_rows.size() == graph_->nodes) {
+      for (const vertex row : first_rows) {
+        for (const auto& [node, length] : graph_->links[node_of_row_[row]]) {
+          if (first_row_on[node] < row) edges.push_back({first_row_on[node], row, length});
+        }
+      }
+      return edges;
+    }
+    constexpr std::size_t few_enough_for_all_pairs = 2000;
+    if (first_rows.size() > few_enough_for_all_pairs) return {};
+    const distance_matrix<double> lengths(*subset(first_rows));
+    for (std::size_t a = 0; a < first_rows.size(); ++a) {
+      for (std::size_t b = 0; b < a; ++b) edges.push_back({first_rows[b], first_rows[a], lengths[a][b]});
+    }
+    return edges;
   }
 
  private:
