@@ -164,6 +164,16 @@ TEST_CASE("huge and tiny coordinates keep their distances") {
   CHECK(testing::fails_with([] { perdure::metric_space(Eigen::Vector2f{-3e38F, 3e38F}); }, {"row 0", "too large"}));
 }
 
+TEST_CASE("a huge value beside ordinary rows leaves their distances right, or is refused") {
+  perdure::random_stream random(7);
+  auto cloud = testing::normal_cloud<float>(50, 3, random);
+  const float before = perdure::metric_space(cloud).distance(0, 1);
+  cloud(20, 1) = 1e30F;
+  CHECK(perdure::metric_space(cloud).distance(0, 1) == before);
+  cloud(20, 1) = 9.97e36F;
+  CHECK(testing::fails_with([&] { perdure::metric_space{cloud}; }, {"too little to measure", "9.97e+36"}));
+}
+
 TEST_CASE("Mahalanobis distances ignore linear maps, and constant or dependent columns") {
   perdure::random_stream random(4);
   const auto cloud = testing::normal_cloud(40, 3, random);

@@ -82,6 +82,10 @@ TEST_CASE("one far outlier neither flattens the other rows nor passes for repeat
   CHECK(perdure::compare_all_pairs({{"cloud", cloud}, {"thrice", cloud.replicate(3, 1)}})
             .notes.at(0)
             .starts_with("thrice"));
+  for (const double huge : {1e100, 1e300}) {
+    marked(5, 0) = huge;
+    CHECK(testing::fails_with([&] { perdure::compare(cloud, marked); }, {"second input", "remove the"}));
+  }
 }
 
 TEST_CASE("false alarms stay within 5%") {

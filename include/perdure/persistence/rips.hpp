@@ -13,6 +13,7 @@
 #include "perdure/persistence/detail/choose_method.hpp"
 #include "perdure/persistence/detail/cycles.hpp"
 #include "perdure/persistence/diagram.hpp"
+#include "perdure/support/check_range.hpp"
 
 namespace perdure {
 
@@ -63,9 +64,7 @@ struct rips_result {
 namespace detail {
 
 inline void check_options(const rips_options& options) {
-  if (options.max_dimension < 0 || options.max_dimension > max_rips_dimension) {
-    fail("the highest dimension is ", options.max_dimension, "; give one from 0 to ", max_rips_dimension);
-  }
+  check_range("highest dimension", options.max_dimension, 0, max_rips_dimension);
   bool is_prime = options.modulus >= 2;
   for (std::uint64_t factor = 2; is_prime && factor * factor <= options.modulus; ++factor) {
     is_prime = options.modulus % factor != 0;

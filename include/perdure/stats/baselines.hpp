@@ -101,7 +101,8 @@ metric_space<double> labels(const Range& label_of_row) {
 }
 
 /// `count` points, each at distance 1 from all others: a space with no structure.
-inline metric_space<double> equidistant(std::size_t count) {
+PERDURE_ON_DEMAND
+metric_space<double> equidistant(std::size_t count) {
   detail::check_point_count(count);
   return metric_space<double>(std::make_shared<detail::class_distances>(count));
 }

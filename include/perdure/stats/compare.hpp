@@ -7,9 +7,6 @@
 #include "perdure/stats/study.hpp"
 #include "perdure/stats/study_input.hpp"
 
-// The functions here and behind them are templates, even where no type varies, so that a program that includes this
-// header and never calls them does not compile them.
-
 namespace perdure {
 
 /// How far apart two inputs are in shape, and whether chance explains it. Position, rotation and scale do not count,
@@ -25,7 +22,7 @@ comparison compare(const A& a, const B& b, const compare_options& options = {}) 
 }
 
 /// Compares every model with every baseline, and ranks the models by their distance from each.
-template <class = void>
+PERDURE_ON_DEMAND
 study compare_to_baselines(const std::vector<study_input>& models, const std::vector<study_input>& baselines,
                            const compare_options& options = {}) {
   std::vector<study_input> inputs = models;
@@ -36,7 +33,7 @@ study compare_to_baselines(const std::vector<study_input>& models, const std::ve
 }
 
 /// Compares every model with every other, and ranks the pairs.
-template <class = void>
+PERDURE_ON_DEMAND
 study compare_all_pairs(const std::vector<study_input>& models, const compare_options& options = {}) {
   return compare_to_baselines(models, {}, options);
 }

@@ -30,7 +30,8 @@ struct energy_result {
 
 namespace detail {
 
-inline cloud_view<double> stacked(const cloud_view<double>& a, const cloud_view<double>& b) {
+PERDURE_ON_DEMAND
+cloud_view<double> both_samples(const cloud_view<double>& a, const cloud_view<double>& b) {
   for (const auto& [name, cloud] : {std::pair("first", &a), std::pair("second", &b)}) {
     if (cloud->count == 0) fail("the ", name, " sample has no rows; give at least one");
     try {
@@ -43,19 +44,16 @@ inline cloud_view<double> stacked(const cloud_view<double>& a, const cloud_view<
     fail("the first sample has ", a.dimension, " columns and the second ", b.dimension,
          "; the energy test needs rows of one space, while compare takes any two");
   }
-  return {a.count + b.count, a.dimension, [a, b](std::size_t first, std::size_t count, double* out) {
-            const std::size_t from_a = std::min(count, a.count - std::min(first, a.count));
-            if (from_a > 0) a.read(first, from_a, out);
-            if (from_a < count) b.read(first + from_a - a.count, count - from_a, out + from_a * a.dimension);
-          }};
+  return stacked(a, b);
 }
 
 /// `rounding` is the share of the mean distance within which two energies tie.
-inline energy_result energy_test_of(const distance_source<double>& rows, const two_groups& groups, double rounding,
-                                    const energy_options& options, const job& work) {
+PERDURE_ON_DEMAND
+energy_result energy_test_of(const distance_source<double>& rows, const two_groups& groups, double rounding,
+                             const energy_options& options, const job& work) {
   work.require_memory(bytes_for_group_sums(rows.size(), checked_permutations(options.permutations)), "the energy test",
                       "use fewer rows or permutations");
-  const regroupings ways(groups, options.permutations, random_stream(options.seed));
+  const regroupings<> ways(groups, options.permutations, random_stream(options.seed));
   const std::vector<group_sums> sums = sums_by_group(rows, ways, work);
   if (!std::isfinite(4 * sums[0].total())) fail("the sum of the distances overflows; scale the rows down");
   const auto m = static_cast<double>(groups.first), n = static_cast<double>(groups.second);
@@ -75,7 +73,7 @@ energy_result energy_test(const A& a, const B& b, const energy_options& options 
   const detail::job work(options);
   return work.within_memory("the energy test", "use fewer rows or permutations", [&] {
     const auto first = detail::view_of<double>(a), second = detail::view_of<double>(b);
-    const auto rows = detail::space_under(detail::stacked(first, second), options.metric);
+    const auto rows = detail::space_under(detail::both_samples(first, second), options.metric);
     return detail::energy_test_of(rows.source(), {first.count, second.count}, has_floats ? 1e-7 : 1e-11, options, work);
   });
 }

@@ -61,9 +61,9 @@ class graph_distances final : public distance_source<double> {
     };
     const row_range earlier{std::min(rows.begin, columns.begin), std::max(rows.end, columns.end)};
     const std::size_t first = std::max(rows.begin, columns.begin);  // no pair has its later row before this
-    for (std::size_t begin = first; begin < earlier.end; begin += path_lengths::most_sources) {
-      const std::size_t count = std::min(path_lengths::most_sources, earlier.end - begin);
-      const path_lengths paths(graph_->links, graph_->nodes, std::span(node_of_row_).subspan(begin, count));
+    for (std::size_t begin = first; begin < earlier.end; begin += path_lengths<>::most_sources) {
+      const std::size_t count = std::min(path_lengths<>::most_sources, earlier.end - begin);
+      const path_lengths<> paths(graph_->links, graph_->nodes, std::span(node_of_row_).subspan(begin, count));
       const std::size_t end = begin < std::min(rows.end, columns.end) ? earlier.end : std::min(rows.end, columns.end);
       for (std::size_t other = earlier.begin; other < std::min(end, begin + count); ++other) {
         for (std::size_t row = std::max(begin, other); row < begin + count; ++row) {
@@ -109,6 +109,7 @@ class graph_distances final : public distance_source<double> {
 };
 
 /// A checked graph. It refers to the names in the caller's edges.
+PERDURE_ON_DEMAND
 class named_graph {
  public:
   explicit named_graph(const std::vector<graph_edge>& named) {
@@ -170,13 +171,15 @@ class named_graph {
 }  // namespace detail
 
 /// The nodes of a connected graph or ontology, in the order of first appearance, at their shortest-path distances.
-inline metric_space<double> graph(const std::vector<graph_edge>& edges) {
-  return detail::named_graph(edges).with_a_row_per_node();
+PERDURE_ON_DEMAND
+metric_space<double> graph(const std::vector<graph_edge>& edges) {
+  return detail::named_graph<>(edges).with_a_row_per_node();
 }
 
 /// A graph of classes: row i stands on the node named `labels[i]`. Nodes that no row names still carry paths.
-inline metric_space<double> graph(const std::vector<graph_edge>& edges, const std::vector<std::string>& labels) {
-  return detail::named_graph(edges).with_rows_at(labels);
+PERDURE_ON_DEMAND
+metric_space<double> graph(const std::vector<graph_edge>& edges, const std::vector<std::string>& labels) {
+  return detail::named_graph<>(edges).with_rows_at(labels);
 }
 
 }  // namespace perdure

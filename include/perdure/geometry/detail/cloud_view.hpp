@@ -81,6 +81,16 @@ cloud_view<Real> select_rows(const cloud_view<Real>& cloud, std::vector<vertex> 
           }};
 }
 
+/// The rows of `top`, then those of `bottom`.
+template <class Real>
+cloud_view<Real> stacked(const cloud_view<Real>& top, const cloud_view<Real>& bottom) {
+  return {top.count + bottom.count, top.dimension, [top, bottom](std::size_t first, std::size_t count, Real* out) {
+            const std::size_t above = first < top.count ? std::min(count, top.count - first) : 0;
+            if (above > 0) top.read(first, above, out);
+            if (above < count) bottom.read(first + above - top.count, count - above, out + above * top.dimension);
+          }};
+}
+
 /// Calls `visit(first, count, coordinates)` on batches that fit the cache. The coordinates are a copy, followed by
 /// zeros up to a whole pack.
 template <class Real, class Visit>

@@ -12,16 +12,6 @@
 
 namespace perdure::detail {
 
-/// The rows of `top`, then those of `bottom`.
-template <class Real>
-cloud_view<Real> stacked(const cloud_view<Real>& top, const cloud_view<Real>& bottom) {
-  return {top.count + bottom.count, top.dimension, [top, bottom](std::size_t first, std::size_t count, Real* out) {
-            const std::size_t above = first < top.count ? std::min(count, top.count - first) : 0;
-            if (above > 0) top.read(first, above, out);
-            if (above < count) bottom.read(first + above - top.count, count - above, out + above * top.dimension);
-          }};
-}
-
 /// Exact nearest neighbours in a cloud of two points or more, under a built-in metric other than Mahalanobis.
 ///
 /// The queries are some of the cloud's own rows, then probes from elsewhere. A row is not its own neighbour, though

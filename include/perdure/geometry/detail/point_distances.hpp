@@ -25,7 +25,7 @@ class point_distances final : public distance_source<Real> {
       : cloud_(std::move(cloud)),
         unwhitened_(std::move(unwhitened)),
         ruler_(kind, cloud_.dimension, checked_magnitude(cloud_)) {
-    if (ruler_.on_sphere()) refuse_zero_rows();
+    ruler_.on_sphere() ? refuse_zero_rows() : refuse_dwarfed_rows();
   }
 
   /// For points that are known to be sound, and to suit `measure`.
@@ -148,6 +148,24 @@ class point_distances final : public distance_source<Real> {
       }
     });
     packed_.store(true, std::memory_order_release);
+  }
+
+  /// One huge value, such as a code for "missing", can leave the distances between ordinary rows below the resolution.
+  /// A few rows that are that close do no harm, so this looks at a sample.
+  PERDURE_NOINLINE void refuse_dwarfed_rows() const {
+    const std::size_t pairs = std::min<std::size_t>(size() / 2, 16), dimension = cloud_.dimension;
+    const Real resolution = ruler_.resolution();
+    buffer<Real> two(2 * dimension);
+    for (std::size_t pair = 0, dwarfed = 0; pair < pairs; ++pair) {
+      const std::size_t row = pair * size() / pairs;
+      cloud_.read(row, 2, two.data());
+      Real gap = 0;
+      for (std::size_t axis = 0; axis < dimension; ++axis)
+        gap = std::max(gap, std::abs(two[axis] - two[dimension + axis]));
+      if (gap == 0 || gap >= resolution || 4 * ++dwarfed < pairs) continue;
+      fail("rows ", row, " and ", row + 1, " differ by ", gap, ", too little to measure beside a coordinate of ",
+           checked_magnitude(cloud_), "; remove the huge values, which may be codes for missing ones");
+    }
   }
 
   void refuse_zero_rows() const {

@@ -69,6 +69,11 @@ class ruler {
   /// A bound on the relative rounding error of a total or a length.
   Real slack() const { return slack_; }
 
+  /// Below this, a difference of coordinates has lost most of its digits by the time it is totalled.
+  Real resolution() const {
+    return on_sphere() ? 0 : std::ldexp(unscale_, std::numeric_limits<Real>::min_exponent / 2 + 6);
+  }
+
   /// Writes the prepared coordinates `stride` apart. `to` may be the point itself.
   void prepare(const Real* point, Real* to, std::size_t stride = 1) const {
     if (!on_sphere()) {

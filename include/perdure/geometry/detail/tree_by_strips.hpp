@@ -118,7 +118,7 @@ std::vector<edge<Real>> tree_by_strips(const distance_source<Real>& source, Real
   const std::size_t count = source.size(), strips = divide_up(count, strip_height);
   dynamic_array<vertex> order(strips), turn(strips);
   std::iota(order.begin(), order.end(), 0U);
-  random_stream().shuffle(std::span(order).subspan(1));  // ties go to the lowest rows, so those stay first
+  random_stream().shuffle(std::span(order.data() + 1, strips - 1));  // ties go to the lowest rows, so those stay first
   for (vertex i = 0; i < strips; ++i) turn[order[i]] = i;
   const unsigned workers =
       work.workers_for(strips, source.nanoseconds_per_pair() * static_cast<double>(count * strip_height) / 2);

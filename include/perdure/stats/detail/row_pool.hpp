@@ -22,10 +22,20 @@ class rescaled_distances final : public distance_source<float> {
  public:
   /// `whole` must outlive this.
   explicit rescaled_distances(const distance_source<Real>& whole) : whole_(whole) {
-    std::vector<Real> from_last(whole.size());
-    whole.fill({whole.size() - 1, whole.size()}, {0, whole.size()}, from_last.data(), whole.size());
-    const Real reach = *std::max_element(from_last.begin(), from_last.end());
-    if (reach > 0 && std::isfinite(reach)) factor_ = std::ldexp(1.0, std::min(90 - std::ilogb(reach), 1023));
+    const std::size_t count = whole.size();
+    buffer<Real> lengths(count);
+    double reach = 0, usual = infinity<double>;
+    for (const std::size_t row : {std::size_t{0}, count / 2, count - 1}) {
+      whole.fill({row, row + 1}, {0, count}, lengths.data(), count);
+      reach = std::max<double>(reach, *std::max_element(lengths.begin(), lengths.end()));
+      std::nth_element(lengths.begin(), &lengths[count / 2], lengths.end());
+      if (lengths[count / 2] > 0) usual = std::min<double>(usual, lengths[count / 2]);
+    }
+    if (reach == 0 || std::isinf(reach)) return;
+    if (usual < 1e-55 * reach) {
+      fail("a distance of ", reach, " is too large to compare with usual ones of ", usual, "; remove the outlier");
+    }
+    factor_ = std::ldexp(1.0, std::min(90 - std::ilogb(reach), 1023));
   }
 
   std::size_t size() const override { return whole_.size(); }

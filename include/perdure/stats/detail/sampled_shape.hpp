@@ -51,7 +51,8 @@ inline edge<float> longest_edge(const distance_matrix<float>& matrix) {
   return longest;
 }
 
-inline float root_mean_square(const distance_matrix<float>& matrix) {
+PERDURE_ON_DEMAND
+float root_mean_square(const distance_matrix<float>& matrix) {
   const std::size_t size = matrix.size();
   // Every distance is within twice the longest from row 0, so in that unit no square that matters underflows.
   const float unit = std::max(*std::max_element(matrix[0], matrix[0] + size), std::numeric_limits<float>::min());
@@ -77,7 +78,8 @@ inline barcode scaled_bars(barcode bars, float scale) {
   return bars;
 }
 
-inline barcode cluster_bars(const distance_matrix<float>& matrix, std::span<const vertex> members) {
+PERDURE_ON_DEMAND
+barcode cluster_bars(const distance_matrix<float>& matrix, std::span<const vertex> members) {
   const std::vector<float> lengths = tree_lengths(matrix, members);
   barcode bars(lengths.size());
   for (std::size_t i = 0; i < bars.size(); ++i) bars[i].death = lengths[i];
@@ -97,10 +99,10 @@ std::vector<bar<Real>> loop_bars(const distance_source<Real>& source, const job&
 }
 
 /// Finds the barcodes of sets of rows of one section.
-template <class = void>
+PERDURE_ON_DEMAND
 class section_sampler {
  public:
-  section_sampler(const row_pool& pool, const std::vector<vertex>& rows, const study_plan& plan, const job& work)
+  section_sampler(const row_pool& pool, const std::vector<vertex>& rows, const study_plan<>& plan, const job& work)
       : plan_(plan), table_(pool.measure(rows, work)), diameter_(longest_edge(table_)) {
     if (std::isfinite(diameter_.length)) return;
     fail("rows ", pool.rows[rows[diameter_.first]], " and ", pool.rows[rows[diameter_.second]],
@@ -123,13 +125,14 @@ class section_sampler {
     return plan_.design().dimension == 0 ? cluster_bars(matrix, rows) : loop_bars(tabled_distances(matrix, rows), work);
   }
 
-  const study_plan& plan_;
+  const study_plan<>& plan_;
   distance_matrix<float> table_;
   edge<float> diameter_;
 };
 
 /// Reads from the H0 bars of the subsamples, of `size` rows each, how much the input is made of ties.
-inline void look_for_ties(sampled_shape& shape, double size) {
+PERDURE_ON_DEMAND
+void look_for_ties(sampled_shape& shape, double size) {
   const auto count = static_cast<double>(shape.subsamples().size());
   double lengths = 0;
   std::vector<double> twins;  // a row that equals another has no bar
@@ -145,8 +148,8 @@ inline void look_for_ties(sampled_shape& shape, double size) {
   shape.has_repeats = shape.blocks > 0 && !shape.is_discrete && copies_per_row > 0.5;
 }
 
-template <class = void>
-sampled_shape sample_shape(const row_pool& pool, const study_plan& plan, std::string_view stage, const job& work) {
+PERDURE_ON_DEMAND
+sampled_shape sample_shape(const row_pool& pool, const study_plan<>& plan, std::string_view stage, const job& work) {
   const std::size_t rows = pool.rows.size();
   const study_design& design = plan.design();
   sampled_shape shape{pool.point_count, rows, plan.blocks_in(rows), design.splits};

@@ -9,6 +9,7 @@
 #include "perdure/geometry/distance_source.hpp"
 #include "perdure/stats/detail/regroupings.hpp"
 #include "perdure/stats/study.hpp"
+#include "perdure/support/check_range.hpp"
 
 namespace perdure::detail {
 
@@ -22,13 +23,10 @@ inline random_stream stream_for(draw use, const compare_options& options, std::s
 }
 
 inline void check_options(const compare_options& options) {
-  const auto check_range = [](const char* name, auto value, decltype(value) least, decltype(value) most) {
-    if (value < least || value > most) fail(name, " is ", value, "; give one from ", least, " to ", most);
-  };
-  check_range("the dimension to compare in", options.dimension, 0, 1);
-  check_range("the most rows to use", options.max_rows, fewest_rows_for_blocks, 100'000);
-  check_range("the number of splits", options.splits, 1, 10'000);
-  check_range("the number of subsamples", options.subsamples, 4, 10'000);
+  check_range(" dimension to compare in", options.dimension, 0, 1);
+  check_range(" most rows to use", static_cast<double>(options.max_rows), fewest_rows_for_blocks, 100'000);
+  check_range(" number of splits", static_cast<double>(options.splits), 1, 10'000);
+  check_range(" number of subsamples", static_cast<double>(options.subsamples), 4, 10'000);
   checked_permutations(options.permutations.value_or(1));
   checked_power(options.power);
   bar_rotation{options.rotation.value_or(standard_rotation)};
@@ -46,6 +44,7 @@ struct section {
 };
 
 /// Which rows are summarised together. Inputs of one size get the same rows, so that a copy gives the same summaries.
+PERDURE_ON_DEMAND
 class study_plan {
  public:
   /// `fewest_rows` is the size of the smallest input, and `adjustment` the factor that a clear p-value must survive.

@@ -48,7 +48,8 @@ class tent_stack {
   /// The places of slab number `index`. The last slab is filled up with the end of the grid.
   static slab slab_of(const grid& places, std::size_t index) {
     slab t;
-    for (std::size_t i = 0; i < slab_width; ++i) t[i] = static_cast<Real>(places[std::min(index * slab_width + i, places.count - 1)]);
+    for (std::size_t i = 0; i < slab_width; ++i)
+      t[i] = static_cast<Real>(places[std::min(index * slab_width + i, places.count - 1)]);
     return t;
   }
 
@@ -57,7 +58,8 @@ class tent_stack {
   /// Writes the layers over a slab, highest first, a line each, and returns how many; the rest are zero there.
   std::size_t stack_over(const slab& t, Real* lines) const {
     const auto kernel = [&]<class Isa>(Isa) PERDURE_KERNEL {
-      return layers_ <= few_layers ? stack_by_insertion<pack<Real, Isa>>(t, lines) : stack_by_sorting<pack<Real, Isa>>(t, lines);
+      return layers_ <= few_layers ? stack_by_insertion<pack<Real, Isa>>(t, lines)
+                                   : stack_by_sorting<pack<Real, Isa>>(t, lines);
     };
     return layers_ == 0 ? 0 : with_simd(kernel, level_);
   }
@@ -66,7 +68,8 @@ class tent_stack {
   static constexpr std::size_t few_layers = 12;
 
   /// Which of 64 tents may rise above `floor`, the lowest wanted layer so far. That layer is no steeper than a tent, so
-  /// a tent whose rising side is under it at the slab's end, or whose falling side at its start, is under it throughout.
+  /// a tent whose rising side is under it at the slab's end, or whose falling side at its start, is under it
+  /// throughout.
   template <class Reals>
   PERDURE_INLINE std::uint64_t contenders(std::size_t first, const slab& t, const Real* floor) const {
     const Real* const lefts = ends_.data() + first;
@@ -74,7 +77,8 @@ class tent_stack {
     const Reals start = Reals::all(t.front()), end = Reals::all(t.back());
     const Reals at_start = Reals::all(floor[0]), at_end = Reals::all(floor[slab_width - 1]);
     return ~word_of_lanes<Reals>([&](std::size_t lane) PERDURE_KERNEL {
-      return lanes_at_most(end - Reals::load(lefts + lane), at_end) | lanes_at_most(Reals::load(rights + lane) - start, at_start);
+      return lanes_at_most(end - Reals::load(lefts + lane), at_end) |
+             lanes_at_most(Reals::load(rights + lane) - start, at_start);
     });
   }
 
