@@ -60,6 +60,47 @@ TEST_CASE("a triangle larger than a tile is mirrored") {
   }
 }
 
+TEST_CASE("a square stays a square when a half is named") {
+  // 36 values are half a matrix of 9 points too.
+  number_rows expected(6, std::vector<double>(6));
+  std::string full, lower, upper;
+  for (std::size_t row = 0; row < 6; ++row) {
+    for (std::size_t column = 0; column < 6; ++column) {
+      const std::size_t gap = std::max(row, column) - std::min(row, column);
+      const std::string end = column == 5 ? "\n" : ",";
+      expected[row][column] = static_cast<double>(gap);
+      full += std::to_string(gap) + end;
+      lower += std::to_string(column < row ? gap : 0) + end;
+      upper += std::to_string(column > row ? gap : 0) + end;
+    }
+  }
+  CHECK(matrix_in(full, {.triangle = io::triangle_order::lower}) == expected);
+  CHECK(matrix_in(lower, {.triangle = io::triangle_order::lower}) == expected);
+  CHECK(matrix_in(upper, {.triangle = io::triangle_order::upper}) == expected);
+  CHECK(matrix_in("1,2,4\n3,5,6\n", {.triangle = io::triangle_order::upper}).size() == 4);
+  CHECK(matrix_in("town,0,1\n0,0,5\n1,5,0\n", {.drop = {"town"}}) == number_rows{{0, 5}, {5, 0}});
+}
+
+TEST_CASE("the upper half on one line is not silently taken for the lower") {
+  for (const int side : {8, 16, 17, 100}) {
+    CAPTURE(side);
+    const auto gap = [](int a, int b) { return std::to_string(std::abs(a * a % 101 - b * b % 101)) + ' '; };
+    std::string lower, upper, notes;
+    for (int row = 0; row < side; ++row) {
+      for (int column = 0; column < side; ++column) {
+        if (column != row) (column < row ? lower : upper) += gap(row, column);
+      }
+    }
+    CHECK(fails_with([&] { matrix_in(upper); }, {"upper half", "triangle"}));
+    CHECK((matrix_in(lower, {.on_note = [&](const std::string& note) { notes += note; }}) ==
+           matrix_in(upper, {.triangle = io::triangle_order::upper})));
+    CHECK(notes.empty());
+  }
+  std::string notes;
+  matrix_in("5,6,7,5,6,7", {.on_note = [&](const std::string& note) { notes += note; }});
+  CHECK(notes.find("taken as the lower half") != std::string::npos);
+}
+
 TEST_CASE("what is no matrix is refused") {
   CHECK(fails_with([] { matrix_in("1,2,3,4,5"); }, {"5 distances", "6 for 4"}));
   CHECK(fails_with([] { matrix_in("5,2,3\n4,5,6\n"); }, {"2 rows of 3", "square"}));
@@ -70,7 +111,8 @@ TEST_CASE("what is no matrix is refused") {
 
 TEST_CASE("edges are two point numbers and a length") {
   const std::vector<edge<double>> expected{{0, 1, 2}, {1, 4, 0.5}};
-  for (const std::string& bytes : {std::string("0 1 2\n4 1 0.5\n"), std::string(",i,j,d\n0,0,1,2\n1,4.0,1.0,0.5\n"),
+  for (const std::string& bytes : {std::string("0 1 2\n4 1 0.5\n"), std::string("weight,i,j\n2,0,1\n0.5,4,1\n"),
+                                   std::string(",i,j,d\n0,0,1,2\n1,4.0,1.0,0.5\n"),
                                    npy_of("<f8", "(2, 3)", bytes_of<double>({0, 1, 2, 4, 1, 0.5}))}) {
     const io::edge_list list = io::read_edges(file_of(bytes));
     CHECK(list.edges == expected);
@@ -83,9 +125,10 @@ TEST_CASE("edges are two point numbers and a length") {
 }
 
 TEST_CASE("a graph's points are numbered as their names appear") {
-  for (const char* text : {"owl,red fox,1\nred fox,7,1\n", "owl \"red fox\"\n\"red fox\" 7\n",
-                           "Source\tTarget\nowl\tred fox\nred fox\t7\n", "a;b;km\nowl;red fox;1,0\nred fox;7;1\n",
-                           ",source,target\n0,owl,red fox\n1,red fox,7\n"}) {
+  for (const char* text :
+       {"owl,red fox,1\nred fox,7,1\n", "owl \"red fox\"\n\"red fox\" 7\n",
+        "Source\tTarget\nowl\tred fox\nred fox\t7\n", "a;b;km\nowl;red fox;1,0\nred fox;7;1\n",
+        "weight,source,target\n1,owl,red fox\n1,red fox,7\n", ",source,target\n0,owl,red fox\n1,red fox,7\n"}) {
     CAPTURE(text);
     const io::edge_list graph = io::read_graph(file_of(text));
     CHECK(graph.names == std::vector<std::string>{"owl", "red fox", "7"});
@@ -93,6 +136,7 @@ TEST_CASE("a graph's points are numbered as their names appear") {
   }
   CHECK(io::read_graph(file_of("root top\n1 2\n2 3\n3 root\n")).edges.size() == 4);
   CHECK(fails_with([] { io::read_graph(file_of("a b far\nb c 1\nc a 2\n")); }, {"line 1, field 3"}));
+  CHECK(fails_with([] { io::read_graph(file_of("from,to,km\nz,b,far\nb,c,1\nc,d,2\n")); }, {"line 2, field 3"}));
   CHECK(fails_with([] { io::read_graph(file_of("a b 1\nb c\nc d 1\n")); }, {"line 2"}));
   CHECK(fails_with([] { io::read_graph(file_of("a b 1\nb c -2\n")); }, {"line 2", "-2"}));
 }

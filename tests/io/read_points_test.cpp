@@ -136,6 +136,11 @@ TEST_CASE("numbers of every length are rounded as strtod rounds them") {
   }
 }
 
+TEST_CASE("a table that is cut short at its top is refused there") {
+  CHECK(points_fail_with("34\n831,534\n793,600\n", {"line 1", "has 1 field"}));
+  CHECK(points_fail_with("x,y\n", {"no points"}));
+}
+
 TEST_CASE("a decimal comma is found after rows of whole numbers") {
   CHECK(points_in(repeated_rows("5;6", 100) + "1,5;2\n").back() == std::vector<double>{1.5, 2});
 }
@@ -152,6 +157,8 @@ TEST_CASE("the header 0, 1, 2 is never silently data") {
   CHECK(points_in("0,1,2\n0.5,1.0,2.0\n").size() == 1);
   CHECK(points_in("0,1,2,3,4\n" + repeated_rows("7,7,7,7,7", 20)).size() == 20);
   CHECK(points_in("0,1,2\n1,0,2\n2,2,0\n").size() == 3);
+  CHECK(points_in("0,1\n0.5,2.5\n").size() == 2);
+  CHECK(points_fail_with("0,1\n0.5,2.0\n", {"line 1", "pandas"}));
   CHECK(notes_on("0,1,2\n1,0,2\n2,2,0\n").find("taken as data") != std::string::npos);
   for (const std::string& doubtful :
        {"0,1\n" + repeated_rows("0.5,0.25", 20), "0,1,2\n" + repeated_rows("7,7,7", 20)}) {
@@ -167,6 +174,10 @@ TEST_CASE("an index column is never silently data") {
   CHECK(points_in(indexed, {.drop = {"1"}})[3] == std::vector<double>{0.5, 2.5});
   CHECK(points_in(indexed, {.columns = {"1-"}})[3] == std::vector<double>{3, 0.5, 2.5});
   CHECK(notes_on("0,5\n1,7\n2,4\n").find("counts the rows") != std::string::npos);
+  std::string shuffled;
+  for (int row = 0; row < 20; ++row) shuffled += std::to_string((7 * row + 3) % 20) + ",0.5\n";
+  CHECK(points_fail_with(shuffled, {"column 1", "counts the rows"}));
+  CHECK(notes_on("x,label\n5,1\n7,0\n").find("taken as a coordinate") != std::string::npos);
   CHECK(notes_on("x,ID\n5,17\n7,3\n").find("left out as an index") != std::string::npos);
   CHECK(notes_on("Report\nx,y\n5,17\n7,3\n").find("skipped as a title") != std::string::npos);
   CHECK(notes_on("x,y\n5,17\n7,3\n").empty());

@@ -28,6 +28,8 @@ struct file_closer {
 };
 using file_handle = std::unique_ptr<std::FILE, file_closer>;
 
+inline constexpr std::string_view smaller_file_remedy = "use fewer rows, or allow more memory";
+
 inline std::string last_system_error() { return std::generic_category().message(errno); }
 
 }  // namespace perdure::detail
@@ -109,7 +111,7 @@ class input_file {
   void hold(std::size_t capacity, const detail::job& job) {
     std::size_t size = 0;
     for (bool is_full = true; is_full; capacity *= 2) {
-      job.require_memory(static_cast<double>(capacity + size), "reading " + name_, "use fewer rows");
+      job.require_memory(static_cast<double>(capacity + size), "reading " + name_, detail::smaller_file_remedy);
       detail::buffer<char> larger(capacity + padding);
       std::copy_n(held_.data(), size, larger.data());
       held_ = std::move(larger);

@@ -37,6 +37,27 @@ inline diagram_columns find_diagram_columns(const number_rows& rows) {
        rows.width(), "; choose those with `columns`");
 }
 
+inline diagram<double> bars_in(const number_rows& rows, int dimension) {
+  diagram<double> result{.dimension = dimension};
+  if (rows.size() == 0) return result;
+  const diagram_columns columns = find_diagram_columns(rows);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    constexpr double highest_dimension = 64;
+    const double own = columns.dimension ? rows[row][*columns.dimension] : 0;
+    if (!(own >= 0 && own <= highest_dimension && own == std::floor(own))) {
+      fail(rows.place(row), ": ", own, " is not a dimension; give the order of dimension, birth and death with ",
+           "`columns`");
+    }
+    const bar<double> read{rows[row][columns.birth], rows[row][columns.death]};
+    if (!std::isfinite(read.birth) || !(read.death >= read.birth)) {
+      fail(rows.place(row), ": the bar is born at ", read.birth, " and dies at ", read.death,
+           "; a birth is finite, and a death is no earlier, or inf");
+    }
+    if (!columns.dimension || own == dimension) result.bars.push_back(read);
+  }
+  return result;
+}
+
 }  // namespace perdure::detail
 
 namespace perdure::io {
@@ -44,25 +65,9 @@ namespace perdure::io {
 /// Rows `birth death`, all taken to be of `dimension`, or rows `dimension birth death`, of which that dimension's are
 /// kept. From text or .npy. A death may be `inf`, and a file without rows is an empty diagram.
 inline diagram<double> read_diagram(input_file input, int dimension = 0, const read_options& options = {}) {
-  const detail::number_rows rows(std::move(input), {.usual_width = 2, .header_words = "|birth|death|"}, options);
-  diagram<double> result{.dimension = dimension};
-  if (rows.size() == 0) return result;
-  const detail::diagram_columns columns = detail::find_diagram_columns(rows);
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    constexpr double highest_dimension = 64;
-    const double own = columns.dimension ? rows[row][*columns.dimension] : 0;
-    if (!(own >= 0 && own <= highest_dimension && own == std::floor(own))) {
-      detail::fail(rows.place(row), ": ", own,
-                   " is not a dimension; give the order of dimension, birth and death with ", "`columns`");
-    }
-    const bar<double> read{rows[row][columns.birth], rows[row][columns.death]};
-    if (!std::isfinite(read.birth) || !(read.death >= read.birth)) {
-      detail::fail(rows.place(row), ": the bar is born at ", read.birth, " and dies at ", read.death,
-                   "; a birth is finite, and a death is no earlier, or inf");
-    }
-    if (!columns.dimension || own == dimension) result.bars.push_back(read);
-  }
-  return result;
+  return detail::read_within_memory(input, [&] {
+    return detail::bars_in({std::move(input), {.usual_width = 2, .header_words = "|birth|death|"}, options}, dimension);
+  });
 }
 
 }  // namespace perdure::io

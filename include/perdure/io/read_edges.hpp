@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct edge_list {
 
 namespace perdure::detail {
 
+inline constexpr std::string_view length_words = "|length|weight|distance|dist|cost|";
+
 template <class Place>
 double checked_length(double length, const Place& place) {
   if (length >= 0) return length;
@@ -30,10 +33,10 @@ double checked_length(double length, const Place& place) {
 }
 
 inline io::edge_list read_text_graph(const text_file& file, const io::read_options& options) {
-  const table_kind kind{
-      .usual_width = 3,
-      .name_columns = 2,
-      .header_words = "|source|target|from|to|src|dst|node1|node2|node_1|node_2|name1|name2|id1|id2|"};
+  const table_kind kind{.usual_width = 3,
+                        .name_columns = 2,
+                        .header_words = "|source|target|from|to|src|dst|node1|node2|node_1|node_2|name1|name2|id1|id2|",
+                        .last_column_words = length_words};
   const text_table table(file, kind, options);
   const std::vector<std::size_t>& columns = table.choice().values;
   if (table.empty()) fail(file.name(), ": holds no edges; give lines of two names and, if you like, a length");
@@ -54,43 +57,50 @@ inline io::edge_list read_text_graph(const text_file& file, const io::read_optio
   return graph;
 }
 
+inline io::edge_list edges_in(const number_rows& rows, const io::read_options& options) {
+  if (rows.size() == 0) fail(rows.name(), ": holds no edges; give lines of two point numbers and a length");
+  if (rows.width() != 3) {
+    fail(rows.place(0), ": an edge is two point numbers and a length, but the number of columns is ", rows.width(),
+         "; choose three with `columns`");
+  }
+  io::edge_list list;
+  list.edges.reserve(rows.size());
+  vertex lowest = no_vertex;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const auto place = [&] { return rows.place(row); };
+    const auto end = [&](std::size_t column) {
+      const double number = rows[row][column];
+      if (number >= 0 && number < max_points && number == std::floor(number)) return static_cast<vertex>(number);
+      fail(place(), ": ", name_of_number(number), " is not a point's number; those are whole, from 0 and below ",
+           max_points);
+    };
+    const edge<double> read = edge_between(end(0), end(1), checked_length(rows[row][2], place));
+    list.edges.push_back(read);
+    list.point_count = std::max<std::size_t>(list.point_count, read.second + 1);
+    lowest = std::min(lowest, read.first);
+  }
+  if (lowest > 0) note(options, rows.name() + ": points are numbered from 0, so point 0 is there, with no edge");
+  return list;
+}
+
 }  // namespace perdure::detail
 
 namespace perdure::io {
 
 /// Rows `i j length`, from text or .npy. Points are numbered from 0, up to the largest number in the file.
 inline edge_list read_edges(input_file input, const read_options& options = {}) {
-  const detail::number_rows rows(std::move(input), {.usual_width = 3}, options);
-  if (rows.size() == 0) detail::fail(rows.name(), ": holds no edges; give lines of two point numbers and a length");
-  if (rows.width() != 3) {
-    detail::fail(rows.place(0), ": an edge is two point numbers and a length, but the number of columns is ",
-                 rows.width(), "; choose three with `columns`");
-  }
-  edge_list list;
-  list.edges.reserve(rows.size());
-  vertex lowest = detail::no_vertex;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    const auto place = [&] { return rows.place(row); };
-    const auto end = [&](std::size_t column) {
-      const double number = rows[row][column];
-      if (number >= 0 && number < max_points && number == std::floor(number)) return static_cast<vertex>(number);
-      detail::fail(place(), ": ", detail::name_of_number(number),
-                   " is not a point's number; those are whole, from 0 and below ", max_points);
-    };
-    const edge<double> read = detail::edge_between(end(0), end(1), detail::checked_length(rows[row][2], place));
-    list.edges.push_back(read);
-    list.point_count = std::max<std::size_t>(list.point_count, read.second + 1);
-    lowest = std::min(lowest, read.first);
-  }
-  if (lowest > 0)
-    detail::note(options, rows.name() + ": points are numbered from 0, so point 0 is there, with no edge");
-  return list;
+  return detail::read_within_memory(input, [&] {
+    return detail::edges_in({std::move(input), {.usual_width = 3, .last_column_words = detail::length_words}, options},
+                            options);
+  });
 }
 
 /// Lines `name name [length]`, the length being 1 if it is not given. Points are numbered as their names first appear.
 inline edge_list read_graph(input_file input, const read_options& options = {}) {
-  if (detail::is_npy(input, options)) detail::fail(input.name(), ": a graph is read from text; use numpy.savetxt");
-  return detail::read_text_graph({input, options}, options);
+  return detail::read_within_memory(input, [&] {
+    if (detail::is_npy(input, options)) detail::fail(input.name(), ": a graph is read from text; use numpy.savetxt");
+    return detail::read_text_graph({input, options}, options);
+  });
 }
 
 }  // namespace perdure::io

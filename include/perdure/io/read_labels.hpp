@@ -102,8 +102,11 @@ inline void drop_lone_first_label(io::labels& labels, const text_table& table, c
   constexpr std::size_t enough_rows = 8;
   std::vector<std::size_t> counts(labels.names.size());
   for (const vertex label : labels.classes) ++counts[label];
-  if (labels.classes.size() < enough_rows || counts[0] != 1 || to_number(labels.names[0], '.')) return;
-  const bool is_header = std::count(counts.begin(), counts.end(), 1U) == 1;
+  if (counts[0] != 1 || to_number(labels.names[0], '.')) return;
+  const bool is_alone = std::count(counts.begin(), counts.end(), 1U) == 1;
+  const bool is_short = labels.classes.size() < enough_rows;
+  if (is_short && (!is_alone || counts.size() < 3)) return;
+  const bool is_header = is_alone && !is_short;
   note(options, concat(table.place_of_row(0), ": ", in_quotes(labels.names[0]),
                        is_header ? " is taken as a header; if it is a class, set `header` to no"
                                  : " is taken as a class; if it is a header, set `header` to yes"));
@@ -159,8 +162,10 @@ namespace perdure::io {
 inline labels read_labels(input_file input, read_options options = {}) {
   options.skip_absent_names = false;
   const std::string name = input.name();
-  labels result = detail::is_npy(input, options) ? detail::read_npy_labels(npy_reader(std::move(input)), options)
-                                                 : detail::read_text_labels({input, options}, options);
+  labels result = detail::read_within_memory(input, [&] {
+    return detail::is_npy(input, options) ? detail::read_npy_labels(npy_reader(std::move(input)), options)
+                                          : detail::read_text_labels({input, options}, options);
+  });
   if (result.classes.empty()) detail::fail(name, ": holds no labels; give one class a line");
   return result;
 }

@@ -3,6 +3,7 @@
 // A .npy array as rows and columns.
 
 #include <cstddef>
+#include <string>
 
 #include "perdure/io/detail/column_choice.hpp"
 #include "perdure/io/detail/fresh_matrix.hpp"
@@ -34,9 +35,10 @@ row_matrix<Real> read_npy_matrix(io::npy_reader& reader, const io::read_options&
 }
 
 template <class Real>
-void keep_columns(row_matrix<Real>& values, const column_choice& choice) {
+void keep_columns(row_matrix<Real>& values, const column_choice& choice, const std::string& file, const job& job) {
   if (choice.takes_all_in_order(static_cast<std::size_t>(values.cols()))) return;
-  row_matrix<Real> kept(values.rows(), static_cast<Eigen::Index>(choice.values.size()));
+  row_matrix<Real> kept = fresh_matrix<Real>(static_cast<std::size_t>(values.rows()), choice.values.size(), file, job,
+                                             static_cast<std::size_t>(values.size()) * sizeof(Real));
   Real* out = kept.data();
   for (Eigen::Index row = 0; row < values.rows(); ++row) {
     for (const std::size_t column : choice.values) *out++ = values(row, static_cast<Eigen::Index>(column));

@@ -18,7 +18,7 @@ class number_rows {
     if (is_npy(input, options)) {
       io::npy_reader reader(std::move(input));
       values_ = read_npy_matrix<double>(reader, options);
-      if (size() > 0) keep_columns(values_, choose_columns({name_, width(), {}}, 0, options));
+      if (size() > 0) keep_columns(values_, choose_columns({name_, width(), {}}, 0, options), name_, job(options));
       return;
     }
     const text_table& table = table_.emplace(file_.emplace(input, options), kind, options);

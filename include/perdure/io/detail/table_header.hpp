@@ -28,6 +28,10 @@ class header_finder {
     std::size_t first = 0;
     while (first + 1 < sample_.records.size() && is_title_or_header(sample_.records[first])) ++first;
     if (!options_.header.value_or(true)) return {.first_row = first};
+    // A graph's first edge is all words too if its length is faulty.
+    for (std::size_t row = 0; kind_.name_columns == 2 && row < first; ++row) {
+      if (has_header_words(sample_.records[row])) return header_at(row);
+    }
     // The last line of words that spans the table; a line of units, which leaves cells empty, does not.
     for (std::size_t row = first; row-- > 0;) {
       const text_record& record = sample_.records[row];
@@ -113,7 +117,11 @@ class header_finder {
   bool looks_like_header(std::size_t row) const {
     const text_record& record = sample_.records[row];
     const auto rest = sample_.from(row + 1);
-    if (rest.empty()) return false;
+    const auto is_text = [](const text_field& field) { return field.is_text(); };
+    if (rest.empty()) {
+      return kind_.name_columns == 0 && file_.dialect().separator != ' ' &&
+             std::all_of(record.fields.begin(), record.fields.end(), is_text);
+    }
     const bool counts = counts_from(record, 0) || counts_from(record, 1);
     if (record.filled() > 1 && record.fields[0].text.empty()) return stands_above_index(record, counts, rest);
     const auto is_quoted = [](const text_field& field) { return field.quoted; };
@@ -123,8 +131,8 @@ class header_finder {
     }
     if (!counts) return false;
     if (record.filled() != sample_.usual_width) return lacks_index(record, rest);
-    if (kind_.square) return has_a_row_too_many(record);
     if (has_text_among_numbers(record) && record.filled() > 2) return true;
+    if (kind_.square) return has_a_row_too_many(record);
     return counts_from(record, 0) && is_pandas_header(record, rest);
   }
 
@@ -151,17 +159,23 @@ class header_finder {
   /// less the rows below resemble it, the likelier a header. Where the two are about as likely, the user must say.
   bool is_pandas_header(const text_record& record, std::span<const text_record> rest) const {
     std::size_t run = 0;
+    bool looks_typed = true;           // people write neither long fractions, nor 1.0 below a 1
     bool only_fractions_below = true;  // pandas writes even a whole float with a decimal point
     for (std::size_t column = 0; column < sample_.usual_width; ++column) {
       if (!file_.number(record.fields[column])) continue;
       if (sample_.holds_text[column]) return true;
       const auto is_whole = [&](const text_record& row) { return is_whole_number(row.field(column).text); };
       only_fractions_below = only_fractions_below && std::none_of(rest.begin(), rest.end(), is_whole);
+      const auto is_printed = [&](const text_record& row) {
+        constexpr std::size_t longest_typed = 7;
+        return row.field(column).text.size() > longest_typed || row.field(column).text.ends_with(".0");
+      };
+      looks_typed = looks_typed && std::none_of(rest.begin(), rest.end(), is_printed);
       ++run;
     }
     constexpr std::size_t typed_by_hand = 10;
     const bool is_small = rest.size() < typed_by_hand;
-    const bool is_data = only_fractions_below ? is_small && file_.dialect().separator == ' '
+    const bool is_data = only_fractions_below ? is_small && (looks_typed || file_.dialect().separator == ' ')
                                               : is_small || run == 1 || kind_.usual_width > 0;
     const bool is_header = !is_data && (run >= (only_fractions_below ? 3 : 5) || kind_.name_columns > 0);
     const std::string finding =

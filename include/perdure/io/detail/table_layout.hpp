@@ -30,7 +30,12 @@ inline std::size_t table_width(const table_sample& sample, const table_start& st
   for (const text_record& row : sample.from(start.first_row)) {
     if (row.filled() <= first.fields.size()) width = std::max(width, row.filled());
   }
-  if (start.header == nullptr) return width;
+  if (start.header == nullptr) {
+    // A capture from a serial port often starts within a line. That line is then the one to blame.
+    const std::span<const text_record> later = sample.from(start.first_row + 1);
+    const auto is_usual = [&](const text_record& row) { return row.filled() == sample.usual_width; };
+    return later.size() > 1 && is_usual(later[0]) && is_usual(later[1]) ? std::max(width, sample.usual_width) : width;
+  }
   const std::size_t named = start.header->filled() + (start.header_lacks_index ? 1 : 0);
   // A header as wide as the later rows shows the first row to be the odd one.
   return named == sample.usual_width ? named : named <= first.fields.size() ? std::max(width, named) : width;

@@ -15,9 +15,10 @@ namespace perdure::detail {
 
 /// What a kind of file is expected to hold. The defaults are those of points.
 struct table_kind {
-  std::size_t usual_width = 0;      ///< of edges, bars or labels
-  std::size_t name_columns = 0;     ///< how many columns at the left name classes or vertices, and may be any text
-  std::string_view header_words{};  ///< that mark a header where nothing else does
+  std::size_t usual_width = 0;           ///< of edges, bars or labels
+  std::size_t name_columns = 0;          ///< how many columns at the left name classes or vertices, and may be any text
+  std::string_view header_words{};       ///< that mark a header where nothing else does
+  std::string_view last_column_words{};  ///< that name the column which is read last, wherever it stands
   bool square = false;
 };
 

@@ -22,6 +22,18 @@ namespace perdure::detail {
 inline constexpr double finite_only = std::numeric_limits<double>::max();
 inline constexpr double infinity_allowed = std::numeric_limits<double>::infinity();
 
+template <class Predicate>
+std::size_t count_characters(std::string_view text, Predicate counts) {
+  constexpr std::size_t block = 240;  // a fixed length and a count that fits a byte make this loop a vector loop
+  std::size_t total = 0;
+  for (; text.size() >= block; text.remove_prefix(block)) {
+    unsigned char count = 0;
+    for (std::size_t i = 0; i < block; ++i) count = static_cast<unsigned char>(count + (counts(text[i]) ? 1 : 0));
+    total += count;
+  }
+  return total + static_cast<std::size_t>(std::count_if(text.begin(), text.end(), counts));
+}
+
 /// The number in a field, or an error that says where it is and what to do.
 inline double number_at(const text_file& file, const text_record& record, std::size_t column, double largest) {
   const text_field& field = record.fields[column];
@@ -48,6 +60,10 @@ class text_table {
   text_table(const text_file& file, const table_kind& kind, const io::read_options& options)
       : file_(file), job_(options), keep_missing_(options.keep_missing), layout_(find_layout(file, kind, options)) {
     if (!empty()) choice_ = choose_columns(columns(), layout_.index_columns, options);
+    if (kind.last_column_words.empty() || layout_.names.empty() || !options.columns.empty()) return;
+    const auto is_last = [&](std::size_t column) { return is_one_of(layout_.names[column], kind.last_column_words); };
+    const auto last = std::find_if(choice_.values.begin(), choice_.values.end(), is_last);
+    if (last != choice_.values.end()) std::rotate(last, last + 1, choice_.values.end());
   }
   text_table(text_file&&, const table_kind&, const io::read_options&) = delete;
 
@@ -95,7 +111,7 @@ class text_table {
     const std::size_t width = choice_.values.size();
     std::vector<piece> pieces = cut_into_pieces();
     const std::size_t most_rows = pieces.empty() ? 0 : pieces.back().first_row + pieces.back().rows;
-    row_matrix<double> values = fresh_matrix<double>(most_rows, width, file_.name(), job_);
+    row_matrix<double> values = fresh_matrix<double>(most_rows, width, file_.name(), job_, file_.text().size());
     constexpr double nanoseconds_per_byte = 1.5;
     job_.for_each("reading", pieces.size(), job_.workers_for(pieces.size(), nanoseconds_per_byte * piece_bytes),
                   [&](std::size_t index, unsigned) { parse(pieces[index], values.data(), largest); });
@@ -127,27 +143,16 @@ class text_table {
       const std::size_t size = whole || rest.size() <= piece_bytes ? rest.size() : rest.find('\n', piece_bytes) + 1;
       const std::string_view text = rest.substr(0, size);
       // Each field of a row takes a byte or more, so blank lines cannot inflate the estimate past the file's size.
-      pieces.push_back({text, rows, std::min(count_lines(text), size / layout_.width)});
+      const std::size_t lines = count_characters(text, [](char c) { return c == '\n'; });
+      pieces.push_back({text, rows, std::min(lines, size / layout_.width)});
       rows += pieces.back().rows;
       rest.remove_prefix(size);
     }
     return pieces;
   }
 
-  static std::size_t count_lines(std::string_view text) {
-    constexpr std::size_t block = 240;  // a fixed length and a count that fits a byte make this loop a vector loop
-    std::size_t lines = 0;
-    for (; text.size() >= block; text.remove_prefix(block)) {
-      unsigned char count = 0;
-      for (std::size_t i = 0; i < block; ++i) count = static_cast<unsigned char>(count + (text[i] == '\n' ? 1 : 0));
-      lines += count;
-    }
-    return lines + static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
-  }
-
   void parse(piece& part, double* values, double largest) const {
     const std::size_t width = choice_.values.size();
-
     const bool in_place = choice_.takes_all_in_order(layout_.width);
     const char* const end = part.text.data() + part.text.size();
     std::vector<double> line(layout_.width);
