@@ -4,10 +4,13 @@
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+
+#include "perdure/io/output_file.hpp"
 
 namespace perdure::cli {
 namespace {
@@ -80,6 +83,23 @@ void command_line::parse() {
     throw help_shown();
   } catch (const CLI::ParseError& failure) {
     detail::fail(failure.what(), "; see perdure ", name_, " --help");
+  }
+  check_outputs();
+}
+
+void command_line::check_outputs() const {
+  std::vector<std::filesystem::path> taken;
+  if (json_) taken.emplace_back("-");
+  for (const std::optional<std::string>* output : outputs_) {
+    if (!*output) continue;
+    const std::string& path = **output;
+    if (path.empty()) detail::fail("the name of an output file is empty; give one, or - for standard output");
+    taken.push_back(std::filesystem::path(path).lexically_normal());
+    if (std::count(taken.begin(), taken.end(), taken.back()) > 1) {
+      detail::fail("two results cannot both go to ", path == "-" ? "standard output" : path, "; give each a file");
+    }
+    std::error_code absent;
+    if (!std::filesystem::is_fifo(path, absent)) const io::output_file trial(path);  // to close a pipe would end it
   }
 }
 

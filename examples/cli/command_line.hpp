@@ -97,6 +97,12 @@ class command_line {
     return added;
   }
 
+  /// A file to write, or "-". `parse` refuses one that cannot be written, so that no work is wasted.
+  argument& add_output(std::string name, std::optional<std::string>& path, std::string help) {
+    outputs_.push_back(&path);
+    return add(std::move(name), path, std::move(help)).shown_as("FILE");
+  }
+
   argument& add_flag(std::string name, bool& value, std::string help) {
     return add({std::move(name), std::move(help), [&value](const std::string&) { value = true; }});
   }
@@ -140,10 +146,13 @@ class command_line {
     return std::is_floating_point_v<Value> ? "X" : std::is_integral_v<Value> ? "N" : "TEXT";
   }
 
+  void check_outputs() const;
+
   std::string name_;
   std::string purpose_;
   std::vector<std::string> words_;
   std::vector<argument> arguments_;
+  std::vector<const std::optional<std::string>*> outputs_;
   bool json_ = false;
   std::optional<std::uint64_t> seed_;
   unsigned threads_ = 0;

@@ -1,7 +1,6 @@
 // The landscape and silhouette commands, which differ only in the summary.
 
 #include <algorithm>
-#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
@@ -18,12 +17,14 @@
 namespace perdure::cli {
 namespace {
 
+constexpr std::size_t most_curves = 5;  // shown to people
+
 struct curve_outputs {
   table_output table;
   std::optional<std::string> plot;
 
   explicit curve_outputs(command_line& line) : table(line, "t and the curves as columns") {
-    line.add("--plot", plot, "Draw the curves").shown_as("FILE.svg");
+    line.add_output("--plot", plot, "Draw the curves").shown_as("FILE.svg");
   }
 };
 
@@ -49,7 +50,7 @@ diagram<double> parse_and_load(command_line& line, Options& options) {
   const input_loader inputs(line);
   line.parse();
   line.configure(options);
-  return inputs.diagram_of(input, dimension, threshold);
+  return inputs.diagram_of(input, {input}, dimension, threshold);
 }
 
 /// A column for the places, then one for each curve.
@@ -63,7 +64,6 @@ void write_curves(const sampled_curves<double>& curves, std::vector<std::string>
 }
 
 void print_curves(const sampled_curves<double>& curves, const std::vector<std::string>& names) {
-  constexpr std::size_t most_curves = 5;
   constexpr std::size_t most_places = 16;
   const std::size_t places = std::min(curves.grid.count, most_places);
   const std::size_t shown = std::min(names.size(), most_curves);
@@ -78,39 +78,40 @@ void print_curves(const sampled_curves<double>& curves, const std::vector<std::s
   }
   print_table(rows);
   if (places == curves.grid.count && shown == names.size()) return;
-  const std::string layers = shown < names.size() ? fmt::format(" and {} of {} layers", shown, names.size()) : "";
+  const std::string layers = shown < names.size() ? fmt::format(", in the top {} layers", shown) : "";
   print(fmt::format("\nThese are {} of {} places{}; --json or -o gives all.\n", places, curves.grid.count, layers));
 }
 
-/// Writes and prints what the options ask for. `json_of_curves` gives the fields that follow "t".
+/// Writes and prints what the options ask for. In JSON, `key` names `values`.
+template <class Values>
 void report_curves(const sampled_curves<double>& curves, const std::vector<std::string>& names,
-                   const command_line& line, const curve_outputs& outputs,
-                   const std::function<json()>& json_of_curves) {
+                   const command_line& line, const curve_outputs& outputs, const char* key, const Values& values) {
   if (outputs.plot) io::write_text(*outputs.plot, plot::curves_svg(curves));
   if (outputs.table.is_wanted()) write_curves(curves, names, outputs.table);
   if (outputs.table.is_standard_output() || outputs.plot == "-") return;
   if (!line.wants_json()) return print_curves(curves, names);
-  json all{{"t", curves.grid.places()}};
-  all.update(json_of_curves());
-  print_json(all);
+  json_stream all;
+  all.field("t", curves.grid.places());
+  all.field(key, values);
+  all.finish();
 }
 
 }  // namespace
 
 void landscape_command(command_line& line) {
+  constexpr std::size_t many_bars = 1000;
   landscape_options options;
   line.add("--layers", options.layers, "How many layers; 0 for all");
   curve_outputs outputs(line);
   const diagram<double> bars = parse_and_load(line, options);
+  // All layers of a large diagram take far more memory than its bars. One beyond those shown tells that there are more.
+  const bool is_only_shown = !line.wants_json() && !outputs.table.is_wanted() && !outputs.plot;
+  if (is_only_shown && options.layers == 0 && bars.size() > many_bars) options.layers = most_curves + 1;
   const sampled_curves<double> curves = landscape(bars, options);
 
   std::vector<std::string> names;
   for (std::size_t layer = 1; layer <= curves.layer_count(); ++layer) names.push_back(fmt::format("layer_{}", layer));
-  report_curves(curves, names, line, outputs, [&] {
-    json layers = json::array();
-    for (std::size_t layer = 0; layer < curves.layer_count(); ++layer) layers.push_back(curves.layer(layer));
-    return json{{"layers", std::move(layers)}};
-  });
+  report_curves(curves, names, line, outputs, "layers", curves.values.rowwise());
 }
 
 void silhouette_command(command_line& line) {
@@ -119,7 +120,7 @@ void silhouette_command(command_line& line) {
   curve_outputs outputs(line);
   const diagram<double> bars = parse_and_load(line, options);
   const sampled_curves<double> curve = silhouette(bars, options);
-  report_curves(curve, {"value"}, line, outputs, [&] { return json{{"values", curve.layer(0)}}; });
+  report_curves(curve, {"value"}, line, outputs, "values", curve.layer(0));
 }
 
 }  // namespace perdure::cli

@@ -109,7 +109,7 @@ void distance_command(command_line& line) {
 
   std::vector<diagram<double>> diagrams;
   diagrams.reserve(names.size());
-  for (const std::string& name : names) diagrams.push_back(inputs.diagram_of(name, dimension, threshold));
+  for (const std::string& name : names) diagrams.push_back(inputs.diagram_of(name, names, dimension, threshold));
   const bool is_pair = names.size() == 2;
   diagram_matching<double> matching;
   if (wants_matching) {

@@ -88,15 +88,7 @@ void hopkins_command(command_line& line) {
             take_box, "RANGES"});
   line.add("--probes", probes, "Probes, in place of random ones; read as IN is").shown_as("FILE");
   line.add({"--rows", "The sample, in place of a random one: row numbers from 0", take_rows, "LIST"});
-  line.add_choice("--metric", options.metric,
-                  {{"chebyshev", metric::chebyshev},
-                   {"euclidean", metric::euclidean},
-                   {"manhattan", metric::manhattan},
-                   {"cosine", metric::cosine},
-                   {"angular", metric::angular},
-                   {"mahalanobis", metric::mahalanobis}},
-                  "Or euclidean, manhattan, cosine, angular, mahalanobis")
-      .shown_as("NAME");
+  add_metric_option(line, options.metric);
   const input_loader inputs(line, input_use::points);
   line.parse();
   line.configure(options);

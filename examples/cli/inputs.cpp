@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <limits>
 #include <string_view>
 #include <utility>
 
@@ -106,6 +107,21 @@ std::vector<metric_space<Real>> take_spaces(std::vector<loaded_input>& inputs, m
   return spaces;
 }
 
+std::string file_of_points(const std::string& input) {
+  if (input_loader::is_points(input)) return parts_of(input).argument;
+  detail::fail(input, ": this command needs the coordinates of points; give a file of them");
+}
+
+/// The diagram as it would be had no edge longer than `threshold` entered.
+diagram<double> cut_at(double threshold, diagram<double> bars) {
+  std::erase_if(bars.bars, [&](const bar<double>& item) { return item.birth > threshold; });
+  for (bar<double>& item : bars.bars) {
+    if (item.death > threshold) item.death = std::numeric_limits<double>::infinity();
+  }
+  bars.threshold = threshold;
+  return bars;
+}
+
 char parse_separator(const std::string& text) {
   if (text == "tab" || text == "\\t") return '\t';
   if (text == "space") return ' ';
@@ -114,6 +130,32 @@ char parse_separator(const std::string& text) {
 }
 
 }  // namespace
+
+argument& add_metric_option(command_line& line, metric& chosen) {
+  argument& added = line.add_choice("--metric", chosen,
+                                    {{"euclidean", metric::euclidean},
+                                     {"manhattan", metric::manhattan},
+                                     {"chebyshev", metric::chebyshev},
+                                     {"cosine", metric::cosine},
+                                     {"angular", metric::angular},
+                                     {"mahalanobis", metric::mahalanobis}},
+                                    "");
+  added.help = std::exchange(added.value_name, "NAME");  // the list is too long to stand beside the option
+  return added;
+}
+
+void check_column_order(const std::string& input, const std::vector<std::string>& names, const std::string& other,
+                        const std::vector<std::string>& expected) {
+  if (names == expected || !std::is_permutation(names.begin(), names.end(), expected.begin(), expected.end())) return;
+  detail::fail(input, ": has the columns of ", other, " in another order; name them in order with --columns");
+}
+
+void fail_about(const std::string& input, const std::string& message) {
+  const std::size_t row = message.find("row ");
+  const bool names_a_row = row != std::string::npos && detail::is_digit(message[row + 4]);
+  detail::fail(input == "-" ? "standard input" : input, ": ", message,
+               names_a_row ? " (rows and columns of data count from 0)" : "");
+}
 
 input_loader::input_loader(command_line& line, input_use use) : line_(line) {
   const std::string group = "Reading";
@@ -124,16 +166,7 @@ input_loader::input_loader(command_line& line, input_use use) : line_(line) {
     line.add({name, help, take, "LIST"}).under(group).repeats = true;
   };
   if (use == input_use::distances) {
-    line.add_choice("--metric", metric_,
-                    {{"euclidean", metric::euclidean},
-                     {"manhattan", metric::manhattan},
-                     {"chebyshev", metric::chebyshev},
-                     {"cosine", metric::cosine},
-                     {"angular", metric::angular},
-                     {"mahalanobis", metric::mahalanobis}},
-                    "Or manhattan, chebyshev, cosine, angular, mahalanobis")
-        .shown_as("NAME")
-        .under(group);
+    add_metric_option(line, metric_).under(group);
     line.add_choice("--triangle", options_.triangle,
                     {{"lower", io::triangle_order::lower}, {"upper", io::triangle_order::upper}},
                     "Which half a matrix: holds; lower as for Ripser, upper as from pdist")
@@ -159,7 +192,6 @@ std::string input_loader::help() {
 }
 
 bool input_loader::is_points(const std::string& input) { return parts_of(input).kind == "points"; }
-bool input_loader::is_diagram(const std::string& input) { return parts_of(input).kind == "diagram"; }
 
 io::read_options input_loader::options_for(const std::string& input, const std::vector<std::string>& all) const {
   io::read_options options = options_;
@@ -176,10 +208,21 @@ io::read_options input_loader::options_for(const std::string& input, const std::
 }
 
 io::table input_loader::table(const std::string& input, bool keep_missing) const {
-  if (!is_points(input)) detail::fail(input, ": this command needs the coordinates of points; give a file of them");
   io::read_options options = options_for(input, {input});
   options.keep_missing = keep_missing;
-  return io::read_table(parts_of(input).argument, options);
+  return io::read_table(file_of_points(input), options);
+}
+
+std::vector<io::table> input_loader::tables(const std::vector<std::string>& inputs) const {
+  check_together(inputs);
+  std::vector<io::table> all;
+  for (const std::string& input : inputs) {
+    all.push_back(io::read_table(file_of_points(input), options_for(input, inputs)));
+    for (std::size_t earlier = 0; earlier + 1 < all.size(); ++earlier) {
+      check_column_order(input, all.back().column_names, inputs[earlier], all[earlier].column_names);
+    }
+  }
+  return all;
 }
 
 any_space input_loader::space(const std::string& input) const { return space(input, {input}); }
@@ -209,12 +252,12 @@ any_spaces input_loader::spaces(const std::vector<std::string>& inputs) const {
   return take_spaces<double>(loaded, metric_);
 }
 
-diagram<double> input_loader::diagram_of(const std::string& input, int dimension, double threshold) const {
+diagram<double> input_loader::diagram_of(const std::string& input, const std::vector<std::string>& all, int dimension,
+                                         double threshold) const {
   if (dimension < 0) detail::fail("--dim is ", dimension, "; give 0 for clusters, 1 for loops, and so on");
-  if (is_diagram(input)) {
-    diagram<double> read = io::read_diagram(parts_of(input).argument, dimension, options_for(input, {input}));
-    read.threshold = threshold;
-    return read;
+  if (const input_parts parts = parts_of(input); parts.kind == "diagram") {
+    check_together(all);
+    return cut_at(threshold, io::read_diagram(parts.argument, dimension, options_for(input, all)));
   }
   rips_options options{.max_dimension = dimension, .threshold = threshold};
   line_.configure(options);
@@ -225,7 +268,7 @@ diagram<double> input_loader::diagram_of(const std::string& input, int dimension
     for (const auto& item : found) widened.bars.push_back({item.birth, item.death});
     return widened;
   };
-  return std::visit(compute, space(input));
+  return std::visit(compute, space(input, all));
 }
 
 }  // namespace perdure::cli

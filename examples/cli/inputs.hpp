@@ -25,6 +25,9 @@ enum class input_use {
   points      ///< plain points only
 };
 
+/// Declares --metric, with what `chosen` holds as its default.
+argument& add_metric_option(command_line& line, metric& chosen);
+
 /// Loads inputs, which are FILE or KIND:ARG, under the options that say how to read them. Errors name the input.
 class input_loader {
  public:
@@ -35,13 +38,15 @@ class input_loader {
   static std::string help();
 
   static bool is_points(const std::string& input);
-  static bool is_diagram(const std::string& input);
 
   perdure::metric metric() const { return metric_; }
 
   io::table table(const std::string& input, bool keep_missing = false) const;
   any_points points(const std::string& input) const { return table(input).values; }
   any_space space(const std::string& input) const;
+
+  /// Tables whose columns mean the same.
+  std::vector<io::table> tables(const std::vector<std::string>& inputs) const;
 
   /// One of several inputs, read as `spaces(all)` would read it. For commands that hold one at a time.
   any_space space(const std::string& input, const std::vector<std::string>& all) const;
@@ -50,7 +55,8 @@ class input_loader {
   any_spaces spaces(const std::vector<std::string>& inputs) const;
 
   /// Read from diagram:FILE, and computed for any other input.
-  diagram<double> diagram_of(const std::string& input, int dimension, double threshold) const;
+  diagram<double> diagram_of(const std::string& input, const std::vector<std::string>& all, int dimension,
+                             double threshold) const;
 
  private:
   void check_together(const std::vector<std::string>& inputs) const;
@@ -61,13 +67,19 @@ class input_loader {
   perdure::metric metric_ = metric::euclidean;
 };
 
+/// The same names in another order mean that columns would be mixed up. Other names may well be the same columns.
+void check_column_order(const std::string& input, const std::vector<std::string>& names, const std::string& other,
+                        const std::vector<std::string>& expected);
+
+[[noreturn]] void fail_about(const std::string& input, const std::string& message);
+
 /// Runs `work`, and puts the input's name before the message of an error that it throws.
 template <class Work>
 auto about(const std::string& input, const Work& work) {
   try {
     return work();
   } catch (const error& failure) {
-    detail::fail(input == "-" ? "standard input" : input, ": ", failure.what());
+    fail_about(input, failure.what());
   }
 }
 

@@ -11,6 +11,7 @@
 
 #include "commands.hpp"
 #include "perdure/core/version.hpp"
+#include "perdure/support/memory.hpp"
 #include "terminal.hpp"
 
 namespace perdure::cli {
@@ -34,6 +35,7 @@ void dispatch(std::vector<std::string> words) {
     return print(
         fmt::format("perdure {}.{}.{}\n", PERDURE_VERSION_MAJOR, PERDURE_VERSION_MINOR, PERDURE_VERSION_PATCH));
   }
+  if (name.starts_with('-')) detail::fail("options such as ", name, " follow the command; see perdure --help");
   const auto found =
       std::find_if(commands.begin(), commands.end(), [&](const command& one) { return one.name == name; });
   if (found == commands.end()) detail::fail("there is no command \"", name, "\"; see perdure --help");
@@ -50,7 +52,8 @@ int run_program(std::vector<std::string> words) {
   } catch (const help_shown&) {
     return 0;
   } catch (const std::bad_alloc&) {
-    message = "out of memory; use fewer points, or a threshold";
+    message = fmt::format("the work needs more than the {} of memory that this process may use; use a smaller input",
+                          detail::describe_bytes(detail::usable_memory()));
   } catch (const std::exception& failure) {
     message = failure.what();
   }

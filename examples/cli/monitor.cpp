@@ -19,25 +19,16 @@
 namespace perdure::cli {
 namespace {
 
-/// The same names in another order mean that channels would be mixed up. Other names may well be the same channels.
-void check_channel_order(const std::string& input, const std::vector<std::string>& names,
-                         const std::vector<std::string>& expected) {
-  if (names == expected || !std::is_permutation(names.begin(), names.end(), expected.begin(), expected.end())) return;
-  detail::fail(input, ": has the channels of the training data in another order; name them in order with --columns");
-}
-
 trained_monitor train_on_files(const std::vector<std::string>& files, const input_loader& inputs,
                                const monitor_options& options) {
   std::vector<row_matrix<double>> recordings;
   std::vector<std::string> names;
-  std::string all_files;
-  for (const std::string& file : files) {
-    io::table table = inputs.table(file);
+  for (io::table& table : inputs.tables(files)) {
     if (names.empty()) names = table.column_names;
-    check_channel_order(file, table.column_names, names);
     recordings.push_back(io::in_precision<double>(std::move(table.values)));
-    all_files += (all_files.empty() ? "" : ", ") + file;
   }
+  std::string all_files;
+  for (const std::string& file : files) all_files += (all_files.empty() ? "" : ", ") + file;
   trained_monitor trained = about(all_files, [&] { return train_monitor_on_several(recordings, options); });
   trained.reference.sources = files;
   trained.reference.channel_names = names;
@@ -59,7 +50,7 @@ monitor_reference load_reference(const std::string& path) {
 std::vector<monitor_verdict> replay_file(const std::string& file, const monitor_reference& reference,
                                          const input_loader& inputs) {
   io::table table = inputs.table(file, true);
-  check_channel_order(file, table.column_names, reference.channel_names);
+  check_column_order(file, table.column_names, "the training data", reference.channel_names);
   const row_matrix<double> stream = io::in_precision<double>(std::move(table.values));
   auto verdicts = about(file, [&] { return replay_monitor(reference, stream, {.progress = show_progress}); });
   if (verdicts.empty()) {
@@ -143,7 +134,7 @@ void monitor_command(command_line& line) {
   line.add("--train", recordings, "A recording of genuine data, a sample in each row; repeat for more")
       .shown_as("FILE");
   line.add("--reference", stored, "A header emitted earlier, instead of --train").shown_as("FILE");
-  line.add("--emit", emit, "Write the reference as a C++ header").shown_as("FILE");
+  line.add_output("--emit", emit, "Write the reference as a C++ header");
   line.add("--name", name, "The header's struct is NAME_reference; by default after its file").shown_as("NAME");
   line.add("--false-alarms", options.false_alarm_rate, "The share of verdicts on genuine data that may be alarms");
   line.add("--sensitivity", options.sensitivity, "The shift to flag, in standard deviations; less means more delay");
@@ -155,7 +146,7 @@ void monitor_command(command_line& line) {
   line.parse();
   line.configure(options);
   if (recordings.empty() == !stored) detail::fail("give either --train FILE or --reference FILE.hpp");
-  if (emit == "-" && (stream || line.wants_json())) {
+  if (emit == "-" && stream) {
     detail::fail("the header and the results cannot both go to standard output; give --emit a file");
   }
   const auto choices = [](const monitor_options& of) {

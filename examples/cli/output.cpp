@@ -8,7 +8,7 @@ namespace perdure::cli {
 void print_json(const json& result) { print(result.dump(-1, ' ', false, json::error_handler_t::replace) + '\n'); }
 
 table_output::table_output(command_line& line, const std::string& contents) {
-  line.add("-o,--output", path_, "Write " + contents + ", as .npy or CSV; - is standard output").shown_as("FILE");
+  line.add_output("-o,--output", path_, "Write " + contents + ", as .npy or CSV; - is standard output");
 }
 
 void table_output::write(const std::vector<std::string>& column_names, strided_points<double> values) const {

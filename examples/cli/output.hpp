@@ -1,9 +1,14 @@
 #pragma once
 
+#include <array>
+#include <charconv>
+#include <cmath>
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -19,6 +24,56 @@ namespace perdure::cli {
 using json = nlohmann::ordered_json;
 
 void print_json(const json& result);
+
+/// Prints a JSON object of nested lists as it goes. For results of millions of numbers, where a tree of `json` values
+/// would take more time and memory than the work did.
+class json_stream {
+ public:
+  template <class Value>
+  void field(std::string_view key, const Value& value) {
+    text_ += fmt::format("{}\"{}\":", std::exchange(before_field_, ','), key);
+    add(value);
+  }
+
+  void finish() { print(text_ += "}\n"); }
+
+ private:
+  template <class Value>
+  void add(const Value& value) {
+    if constexpr (std::is_arithmetic_v<Value>) {
+      using printed = std::conditional_t<std::is_integral_v<Value>, Value, double>;
+      char digits[32];
+      std::isinf(value) ? text_.append("null")
+                        : text_.append(digits, std::to_chars(digits, std::end(digits), printed{value}).ptr);
+    } else if constexpr (requires { value.death; }) {
+      add(std::array{value.birth, value.death});
+    } else if constexpr (requires { value.second; }) {
+      add(std::array{value.first, value.second});
+    } else if constexpr (requires { value.has_value(); }) {
+      value ? add(*value) : static_cast<void>(text_ += "null");
+    } else {
+      add_list(value);
+    }
+  }
+
+  template <class List>
+  void add_list(const List& list) {
+    constexpr std::size_t worth_printing = 1 << 16;
+    text_ += '[';
+    bool is_first = true;
+    for (const auto& item : list) {
+      if (!std::exchange(is_first, false)) text_ += ',';
+      add(item);
+    }
+    text_ += ']';
+    if (text_.size() < worth_printing) return;
+    print(text_);
+    text_.clear();
+  }
+
+  std::string text_;
+  char before_field_ = '{';
+};
 
 /// The option -o, by which a command writes its result as a table of numbers.
 class table_output {

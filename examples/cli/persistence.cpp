@@ -1,11 +1,6 @@
 #include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
-#include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -26,64 +21,21 @@ struct persistence_request {
   bool edges = false;
 };
 
-/// JSON as text. A tree of values would take longer to build than a million bars take to find.
-class json_text {
- public:
-  template <class Lists, class Part>
-  void add_lists(std::string_view key, const Lists& lists, const Part& part_of) {
-    text_ += fmt::format("{}\"{}\":", text_.empty() ? '{' : ',', key);
-    add_list(lists,
-             [&](const auto& list) { add_list(list, [&](const auto& item) { add(std::invoke(part_of, item)); }); });
-  }
-
-  std::string finish() { return std::move(text_ += "}\n"); }
-
- private:
-  template <class List, class AddItem>
-  void add_list(const List& list, const AddItem& add_item) {
-    text_ += '[';
-    for (const auto& item : list) {
-      if (text_.back() != '[') text_ += ',';
-      add_item(item);
-    }
-    text_ += ']';
-  }
-
-  template <class Number>
-  void add_pair(Number first, Number second) {
-    add_list(std::array{first, second}, [&](Number number) {
-      char digits[32];
-      std::isinf(number) ? text_.append("null")
-                         : text_.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
-    });
-  }
-
-  template <class Real>
-  void add(const bar<Real>& item) {
-    add_pair<double>(item.birth, item.death);
-  }
-
-  template <class Real>
-  void add(const edge<Real>& item) {
-    add_pair(item.first, item.second);
-  }
-
-  template <class Real>
-  void add(const std::optional<edge<Real>>& item) {
-    item ? add(*item) : static_cast<void>(text_ += "null");
-  }
-
-  std::string text_;
-};
-
 template <class Real>
-std::string persistence_json(const rips_result<Real>& result, const persistence_request& request) {
-  json_text all;
-  all.add_lists("diagrams", result, std::identity());
-  if (request.edges) all.add_lists("birth_edges", result.edges, &bar_edges<Real>::birth);
-  if (request.edges) all.add_lists("death_edges", result.edges, &bar_edges<Real>::death);
-  if (request.cycles) all.add_lists("cycles", result.cycles, std::identity());
-  return all.finish();
+void print_bars_as_json(const rips_result<Real>& result, const persistence_request& request) {
+  const auto edges_at = [&](std::optional<edge<Real>> bar_edges<Real>::*end) {
+    std::vector<std::vector<std::optional<edge<Real>>>> lists(result.size());
+    for (std::size_t dimension = 0; dimension < result.size(); ++dimension) {
+      for (const bar_edges<Real>& ends : result.edges[dimension]) lists[dimension].push_back(ends.*end);
+    }
+    return lists;
+  };
+  json_stream all;
+  all.field("diagrams", result);
+  if (request.edges) all.field("birth_edges", edges_at(&bar_edges<Real>::birth));
+  if (request.edges) all.field("death_edges", edges_at(&bar_edges<Real>::death));
+  if (request.cycles) all.field("cycles", result.cycles);
+  all.finish();
 }
 
 template <class Real>
@@ -157,7 +109,7 @@ void persistence_command(command_line& line) {
   line.add_flag("--cycles", request.cycles, "Give a loop of edges for each H1 bar");
   line.add_flag("--edges", request.edges, "Give the edges at which each bar is born and dies");
   const table_output output(line, "all bars as rows of dimension, birth and death");
-  line.add("--plot", picture, "Draw the diagrams").shown_as("FILE.svg");
+  line.add_output("--plot", picture, "Draw the diagrams").shown_as("FILE.svg");
   const input_loader inputs(line);
   line.parse();
   line.configure(options);
@@ -169,7 +121,7 @@ void persistence_command(command_line& line) {
         if (picture) io::write_text(*picture, plot::diagram_svg(result.diagrams));
         if (output.is_wanted()) write_bars(result, request, output);
         if (output.is_standard_output() || picture == "-") return;
-        line.wants_json() ? print(persistence_json(result, request)) : print_longest_bars(result, request);
+        line.wants_json() ? print_bars_as_json(result, request) : print_longest_bars(result, request);
       },
       inputs.space(input));
 }

@@ -28,6 +28,13 @@ class CurvesTest(ProgramTest):
         table = self.output("landscape", "diagram:-", "--dim", 1, "--grid", "1:3:3", "-o", "-", stdin="1 3\n")
         self.assertEqual(table, "t,layer_1\n1,0\n2,1\n3,0\n")
 
+    def test_many_layers(self) -> None:
+        bars = "".join(f"0 {death}\n" for death in range(2, 1202))
+        words = ["landscape", "diagram:-", "--dim", 1, "--grid", "0:15:16"]
+        layers = self.json(*words, stdin=bars)["layers"]
+        self.assertEqual([layer[1] for layer in layers], [1] * 1200)
+        self.assertIn("top 5 layers", self.output(*words, stdin=bars))
+
     def test_pictures(self) -> None:
         for command in ("persistence", "landscape", "silhouette"):
             picture = ElementTree.fromstring(self.output(command, "equidistant:3", "--plot", "-"))

@@ -1,7 +1,5 @@
 """The distance command."""
 
-import unittest
-
 from program import DATA, ProgramTest
 
 
@@ -45,6 +43,15 @@ class DistanceTest(ProgramTest):
         self.assertIn("order is 0.5", self.error("distance", good, good, "--order", 0.5))
         self.assertIn("--matching", self.error("distance", good, good, good, "--matching"))
 
+    def test_options_hold_for_inputs_of_different_kinds(self) -> None:
+        points = self.write("points.csv", "x,y,z\n0,0,7\n3,4,9\n")
+        matrix = "matrix:" + self.write("matrix.csv", "0,7\n7,0\n")
+        found = self.json("distance", points, matrix, "--dim", 0, "--metric", "manhattan", "--drop", "z")
+        self.assertEqual(found["distance"], 0)
+        self.assertIn("only one input", self.error("distance", "diagram:-", "diagram:-"))
 
-if __name__ == "__main__":
-    unittest.main()
+    def test_a_threshold_cuts_a_given_diagram_as_it_cuts_points(self) -> None:
+        square = self.write("square.csv", "0,0\n3,0\n3,4\n0,4\n")
+        bars = "diagram:" + self.write("bars.csv", "4,5\n")
+        for threshold in (3, 4.5, 5):
+            self.assertEqual(self.json("distance", square, bars, "--threshold", threshold)["distance"], 0)

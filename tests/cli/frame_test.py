@@ -1,6 +1,7 @@
 """What all commands share: help, errors, the choice of columns, output files and Ctrl-C."""
 
 import re
+import resource
 import signal
 import subprocess
 import time
@@ -21,6 +22,7 @@ class FrameTest(ProgramTest):
     def test_mistakes_in_the_command_line(self) -> None:
         for words, expected in (
             (["persist"], "no command"),
+            (["--json", "persistence"], "follow the command"),
             (["persistence"], "IN is required"),
             (["persistence", "equidistant:3", "--max-dimension", 1], "--max-dimension"),
             (["persistence", "equidistant:3", "--threads", -1], "--threads"),
@@ -40,7 +42,7 @@ class FrameTest(ProgramTest):
         self.assertIn("flowers.csv, line 2, field 3", message)
         self.assertIn("--label-column", message)
         message = self.error("persistence", "matrix:" + self.write("m.csv", "0,1,4\n2,0,6\n5,3,0\n"))
-        self.assertRegex(message, "m.csv: .*not symmetric")
+        self.assertRegex(message, "m.csv: .*not symmetric.*count from 0")
 
     def test_choice_of_columns(self) -> None:
         for option in (["--drop", "species"], ["--columns", "x,y"], ["--columns", "1-2"], ["--label-column", 3]):
@@ -65,6 +67,36 @@ class FrameTest(ProgramTest):
         self.write("bars.csv", "earlier")
         self.error("persistence", "-", "-o", "bars.csv", stdin="0,0\n3\n6,8\n")
         self.assertEqual([path.read_text() for path in self.folder.iterdir()], ["earlier"])
+
+    def test_outputs_are_checked_before_the_input_is_read(self) -> None:
+        for words in (
+            ["persistence", "absent.csv", "-o"],
+            ["persistence", "absent.csv", "--plot"],
+            ["landscape", "absent.csv", "--plot"],
+            ["core", "absent.csv", "-o"],
+            ["monitor", "--train", "absent.csv", "--emit"],
+        ):
+            with self.subTest(words):
+                self.assertIn("no/folder: cannot be written", self.error(*words, "no/folder"))
+        self.assertIn("both go to ./a", self.error("persistence", "equidistant:3", "-o", "a", "--plot", "./a"))
+        self.assertIn("standard output", self.error("persistence", "equidistant:3", "-o", "-", "--json"))
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_running_out_of_memory_while_reading(self) -> None:
+        def run_in_40_mb(*words: str) -> subprocess.CompletedProcess[bytes]:
+            def limit() -> None:
+                resource.setrlimit(resource.RLIMIT_AS, (40_000_000, 40_000_000))
+
+            return subprocess.run([*PERDURE, *words], capture_output=True, cwd=self.folder, preexec_fn=limit)
+
+        if run_in_40_mb("--version").returncode != 0:
+            self.skipTest("a sanitizer or an emulator needs more than the limit")
+        self.write("large.txt", "3 4 5\n" * 3_000_000)
+        for kind in ("points", "edges", "graph", "matrix"):
+            with self.subTest(kind):
+                run = run_in_40_mb("persistence", f"{kind}:large.txt")
+                self.assertEqual(run.returncode, 1)
+                self.assertRegex(run.stderr.decode(), r"reading large.txt.* \d+ MB.*; use fewer rows")
 
     def test_ctrl_c_ends_the_program_by_its_signal(self) -> None:
         def allow_interrupts() -> None:  # a shell makes its background jobs ignore them

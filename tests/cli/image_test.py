@@ -4,7 +4,6 @@ import ast
 import itertools
 import random
 import struct
-import unittest
 
 from program import ProgramTest
 
@@ -66,7 +65,3 @@ class ImageTest(ProgramTest):
             self.assertIn(words, message)
             self.assertIn("in.npy", message)
             self.assertEqual((self.folder / "out.npy").read_text(), "before")
-
-
-if __name__ == "__main__":
-    unittest.main()
