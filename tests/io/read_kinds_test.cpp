@@ -128,7 +128,8 @@ TEST_CASE("a graph's points are numbered as their names appear") {
   for (const char* text :
        {"owl,red fox,1\nred fox,7,1\n", "owl \"red fox\"\n\"red fox\" 7\n",
         "Source\tTarget\nowl\tred fox\nred fox\t7\n", "a;b;km\nowl;red fox;1,0\nred fox;7;1\n",
-        "weight,source,target\n1,owl,red fox\n1,red fox,7\n", ",source,target\n0,owl,red fox\n1,red fox,7\n"}) {
+        "from,to,length\n,,km\nowl,red fox,1\nred fox,7,1\n", "weight,source,target\n1,owl,red fox\n1,red fox,7\n",
+        ",source,target\n0,owl,red fox\n1,red fox,7\n"}) {
     CAPTURE(text);
     const io::edge_list graph = io::read_graph(file_of(text));
     CHECK(graph.names == std::vector<std::string>{"owl", "red fox", "7"});

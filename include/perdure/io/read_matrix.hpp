@@ -134,7 +134,7 @@ inline void check_lower_order(std::span<const double> values, const std::string&
   const std::size_t side = side_of_triangle(values.size(), file);
   const std::size_t as_lower = count_impossible_triangles(values, side, false);
   const std::size_t as_upper = count_impossible_triangles(values, side, true);
-  const auto is_far_more = [](std::size_t a, std::size_t b) { return a > 4 * b + 2; };
+  const auto is_far_more = [](std::size_t a, std::size_t b) { return a > 4 * b + 9; };  // than chance allows
   if (is_far_more(as_lower, as_upper)) {
     fail(file, ": the distances fit together only as the upper half of a matrix, which pdist and R's dist store; ",
          "set `triangle` to upper, or to lower if Ripser's order is meant");

@@ -30,7 +30,7 @@ class header_finder {
     if (!options_.header.value_or(true)) return {.first_row = first};
     // A graph's first edge is all words too if its length is faulty.
     for (std::size_t row = 0; kind_.name_columns == 2 && row < first; ++row) {
-      if (has_header_words(sample_.records[row])) return header_at(row);
+      if (has_header_words(sample_.records[row]) && !has_gaps(sample_.records[row + 1])) return header_at(row);
     }
     // The last line of words that spans the table; a line of units, which leaves cells empty, does not.
     for (std::size_t row = first; row-- > 0;) {
