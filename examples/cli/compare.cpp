@@ -100,7 +100,7 @@ void compare_command(command_line& line) {
   line.add("IN", models, "The models, each a " + input_loader::help());
   line.add("--baseline", baselines, "The intended structure; may be repeated. With none, all pairs are compared")
       .shown_as("IN");
-  line.add("--report", report, "Write a page with the ranking, curves and heat maps").shown_as("FILE.html");
+  line.add_output("--report", report, "Write a page with the ranking, curves and heat maps").shown_as("FILE.html");
   add_study_options(line, options);
   const input_loader loader(line);
   line.parse();
@@ -116,13 +116,8 @@ void compare_command(command_line& line) {
     for (const std::string& name : names) inputs.emplace_back(name, [&] { return loader.space(name, all); });
     return inputs;
   };
-  std::optional<io::output_file> page;  // opened first, so that a wrong path does not waste the work
-  if (report) page.emplace(*report);
   const study result = compare_to_baselines(inputs_named(models), inputs_named(baselines), options);
-  if (page) {
-    page->write(plot::report_html(result));
-    page->commit();
-  }
+  if (report) io::write_text(*report, plot::report_html(result));
   if (report == "-") return;
   if (line.wants_json()) return print_json(json_of(result));
   for (std::size_t index = 0; index < result.ranking_count(); ++index)

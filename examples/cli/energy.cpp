@@ -1,8 +1,8 @@
 #include "perdure/stats/energy.hpp"
 
-#include <algorithm>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "commands.hpp"
 #include "inputs.hpp"
@@ -21,13 +21,10 @@ void energy_command(command_line& line) {
   line.configure(options);
   options.metric = inputs.metric();
 
-  const io::table first = inputs.table(a), second = inputs.table(b);
-  const auto &names = first.column_names, &others = second.column_names;
-  if (names != others && std::is_permutation(names.begin(), names.end(), others.begin(), others.end())) {
-    detail::fail(b, ": has the columns of ", a, " in another order; name them in order with --columns");
-  }
+  const std::vector<io::table> tables = inputs.tables({a, b});
   const auto test = [&](const auto& x, const auto& y) { return energy_test(x, y, options); };
-  const energy_result result = about(a + " and " + b, [&] { return std::visit(test, first.values, second.values); });
+  const energy_result result =
+      about(a + " and " + b, [&] { return std::visit(test, tables[0].values, tables[1].values); });
   if (line.wants_json()) {
     return print_json({{"distance", result.distance},
                        {"statistic", result.statistic},

@@ -257,7 +257,9 @@ diagram<double> input_loader::diagram_of(const std::string& input, const std::ve
   if (dimension < 0) detail::fail("--dim is ", dimension, "; give 0 for clusters, 1 for loops, and so on");
   if (const input_parts parts = parts_of(input); parts.kind == "diagram") {
     check_together(all);
-    return cut_at(threshold, io::read_diagram(parts.argument, dimension, options_for(input, all)));
+    diagram<double> read = cut_at(threshold, io::read_diagram(parts.argument, dimension, options_for(input, all)));
+    read.births_vary = std::any_of(read.begin(), read.end(), [](const bar<double>& item) { return item.birth != 0; });
+    return read;
   }
   rips_options options{.max_dimension = dimension, .threshold = threshold};
   line_.configure(options);

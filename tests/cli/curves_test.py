@@ -7,7 +7,7 @@ from program import ProgramTest
 
 class CurvesTest(ProgramTest):
     def test_landscape_of_touching_bars(self) -> None:
-        words = ["diagram:-", "--rotation", -45, "--grid", "0:6:7", "--layers", 2]
+        words = ["diagram:-", "--grid", "0:6:7", "--layers", 2]
         found = self.json("landscape", *words, stdin="0 2\n2 6\n")
         self.assertEqual(found, {"t": [0, 1, 2, 3, 4, 5, 6], "layers": [[0, 1, 0, 1, 2, 1, 0], [0] * 7]})
 

@@ -6,6 +6,8 @@
 #include <limits>
 #include <vector>
 
+#include "perdure/summaries/landscape.hpp"
+#include "perdure/summaries/silhouette.hpp"
 #include "testing.hpp"
 
 namespace signal_test {
@@ -60,6 +62,14 @@ TEST_CASE("a sweep keeps its memory for signals that are no longer") {
   const auto& zigzag = sweep(std::vector<float>{0, 1, 0, 1, 0, 1, 0});
   CHECK(zigzag.size() == 4);
   CHECK(zigzag.bars.data() == storage);
+}
+
+TEST_CASE("a signal's bars get the standard rotation") {
+  const auto bars = perdure::signal_persistence(std::vector<double>{3, 1, 4, 4, 2, 5, 0});  // [2, 4) and [1, 5)
+  const perdure::grid places{1, 5, 5};
+  const auto curves = perdure::landscape(bars, {.grid = places});
+  CHECK((testing::near(curves.layer(0)[2], 2) && testing::near(curves.layer(1)[2], 1)));
+  CHECK(testing::near(perdure::silhouette(bars, {.grid = places, .power = 0}).layer(0)[2], 1.5));
 }
 
 TEST_CASE("a signal is any run of numbers") {

@@ -207,6 +207,14 @@ TEST_CASE("bad recordings and options get clear errors") {
                           const std::vector<std::string>& parts) {
     return testing::fails_with([&] { perdure::train_monitor(samples, options); }, parts);
   };
+  stream timed = sound;
+  for (Eigen::Index row = 0; row < timed.rows(); ++row) timed(row, 1) = 1e9 + static_cast<double>(row);
+  CHECK(refuses(timed, {}, {"channel 1", "timestamp"}));
+  CHECK(testing::fails_with(
+      [&] {
+        perdure::train_monitor_on_several(std::vector{sound, sound});
+      },
+      {"repeats recording 0"}));
   stream spoilt = sound;
   spoilt(70, 1) = std::nan("");
   CHECK(refuses(spoilt, {}, {"row 70, column 1", "nan"}));

@@ -26,6 +26,8 @@ struct diagram {
   std::vector<bar<Real>> bars{};
   /// Where the filtration was cut: an infinite bar is only known to live this long.
   Real threshold = std::numeric_limits<Real>::infinity();
+  /// Whether H0 bars are born at any height, as a signal's are, and not all at 0. It decides the default rotation.
+  bool births_vary = false;
 
   auto begin() const { return bars.begin(); }
   auto end() const { return bars.end(); }

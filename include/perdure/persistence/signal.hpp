@@ -119,7 +119,7 @@ class signal_sweep {
  private:
   Real sign_;
   detail::valley_merger<Real> merger_;
-  diagram<Real> result_;
+  diagram<Real> result_{.births_vary = true};
 };
 
 /// The H0 diagram of a signal whose samples are joined by straight lines. O(samples).

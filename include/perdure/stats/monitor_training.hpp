@@ -83,6 +83,25 @@ inline std::size_t common_channels(const recording_views& recordings) {
   return channels;
 }
 
+/// Refuses what no amount of further recording would mend: a clock among the channels, or a recording given twice.
+PERDURE_ON_DEMAND
+void refuse_clocks_and_copies(const recording_views& recordings, const scaled_recordings& scaled) {
+  for (std::size_t i = 0; i < scaled.size(); ++i) {
+    const auto first = static_cast<std::size_t>(std::find(scaled.begin(), scaled.end(), scaled[i]) - scaled.begin());
+    if (first < i) fail("recording ", i, " repeats recording ", first, ", and would pass for more data; leave it out");
+  }
+  const std::size_t channels = recordings[0].dimension, count = recordings[0].count;
+  for (std::size_t channel = 0; channel < channels && count >= 1000; ++channel) {
+    std::size_t rises = 0, falls = 0;
+    for (std::size_t at = channel + channels; at < scaled[0].size(); at += channels) {
+      rises += scaled[0][at] > scaled[0][at - channels] ? 1U : 0U;
+      falls += scaled[0][at] < scaled[0][at - channels] ? 1U : 0U;
+    }
+    if (falls == 0 && rises > 100)
+      fail("channel ", channel, " only rises, as a timestamp or a counter does; leave it out");
+  }
+}
+
 /// A threshold for a rate of 1 in n needs n independent groups. Fewer than 20 could not even be told to be independent.
 inline double groups_needed(const monitor_options& options) {
   return std::max(20.0, std::ceil(1 / options.false_alarm_rate));
@@ -136,6 +155,7 @@ trained_monitor train_on(const recording_views& recordings, const monitor_option
   reference.channels = static_cast<std::int32_t>(channels);
   reference.false_alarm_rate = options.false_alarm_rate;
   const scaled_recordings scaled = choose_scaling(recordings, options.low_rail, options.high_rail, reference, work);
+  refuse_clocks_and_copies(recordings, scaled);
   const double covering = stride_that_covers(scaled, channels);
   reference.stride = options.stride != 0 ? options.stride : affordable_stride(covering, recordings, options);
   const training_windows<> windows(scaled, channels, reference.stride, 1 + options.sensitivity / 2, work);

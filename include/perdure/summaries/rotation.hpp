@@ -16,7 +16,9 @@ inline constexpr double standard_rotation = -45;
 
 /// Under the standard rotation all tents of H0 share their left side, and the longest bar hides the others. Turning
 /// further spreads them out, but would flatten most bars that are not born at 0.
-constexpr double default_rotation(int dimension) { return dimension == 0 ? -67.5 : standard_rotation; }
+constexpr double default_rotation(int dimension, bool births_vary = false) {
+  return dimension == 0 && !births_vary ? -67.5 : standard_rotation;
+}
 
 /// A point of a rotated diagram, as the function that rises with slope 1 from `left` and falls with slope -1 to
 /// `right`.
@@ -75,7 +77,8 @@ std::vector<tent<Real>> tents_of(const std::vector<bar<Real>>& finite, double de
 /// For any options with a `rotation` and a `cap`.
 template <class Real, class Options>
 std::vector<tent<Real>> tents_of(const diagram<Real>& bars, const Options& options) {
-  return tents_of(finite_bars(bars, options.cap), options.rotation.value_or(default_rotation(bars.dimension)));
+  return tents_of(finite_bars(bars, options.cap),
+                  options.rotation.value_or(default_rotation(bars.dimension, bars.births_vary)));
 }
 
 }  // namespace detail

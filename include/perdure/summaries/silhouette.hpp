@@ -105,7 +105,7 @@ void sample_silhouette(const std::vector<bar<Real>>& finite, const bar_rotation&
 template <class Real>
 sampled_curves<Real> silhouette(const diagram<Real>& bars, const silhouette_options& options = {}) {
   const std::vector<bar<Real>> finite = detail::finite_bars(bars, options.cap);
-  const double degrees = options.rotation.value_or(default_rotation(bars.dimension));
+  const double degrees = options.rotation.value_or(default_rotation(bars.dimension, bars.births_vary));
   const grid places =
       detail::checked(options.grid ? *options.grid : detail::grid_under(detail::tents_of(finite, degrees)));
   detail::job().require_memory(detail::tent_sum::bytes_for(places), "the silhouette", "use a coarser grid");

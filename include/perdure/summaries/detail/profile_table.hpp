@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "perdure/summaries/detail/gaussian_pixels.hpp"
+#include "perdure/support/buffer.hpp"
 #include "perdure/support/memory.hpp"
 
 namespace perdure::detail {
