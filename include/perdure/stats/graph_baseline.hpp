@@ -27,6 +27,7 @@ struct graph_edge {
 namespace detail {
 
 /// Rows that stand on the nodes of a connected graph. Paths are found when asked for, so memory is O(nodes + edges).
+PERDURE_ON_DEMAND
 class graph_distances final : public distance_source<double> {
  public:
   struct network {
@@ -132,8 +133,8 @@ class named_graph {
       fail("the graph has no path from \"", names_[0], "\" to \"", names_[node], "\"; add an edge that joins them");
     }
     for (edge<double>& item : edges) item = edge_between(place_[item.first], place_[item.second], item.length);
-    network_ = std::make_shared<const graph_distances::network>(
-        graph_distances::network{names_.size(), edges.size(), adjacency<double>(names_.size(), edges)});
+    network_ = std::make_shared<const graph_distances<>::network>(
+        graph_distances<>::network{names_.size(), edges.size(), adjacency<double>(names_.size(), edges)});
   }
 
   metric_space<double> with_a_row_per_node() const { return with_rows_at(place_); }
@@ -159,13 +160,13 @@ class named_graph {
 
   metric_space<double> with_rows_at(std::vector<vertex> places) const {
     check_point_count(places.size());
-    return metric_space<double>(std::make_shared<graph_distances>(network_, std::move(places)));
+    return metric_space<double>(std::make_shared<graph_distances<>>(network_, std::move(places)));
   }
 
   std::unordered_map<std::string_view, vertex> numbers_;  ///< by first appearance
   std::vector<std::string_view> names_;
   std::vector<vertex> place_;  ///< of each node in the order that `path_lengths` wants
-  std::shared_ptr<const graph_distances::network> network_;
+  std::shared_ptr<const graph_distances<>::network> network_;
 };
 
 }  // namespace detail

@@ -15,7 +15,8 @@ namespace perdure::detail {
 template <class Real>
 class bit_stage {
  public:
-  bit_stage(const edge_source<Real>& source, const edge_ladder<Real>& ladder, sweep_state<Real>& state, const job& work)
+  PERDURE_COLD bit_stage(const edge_source<Real>& source, const edge_ladder<Real>& ladder, sweep_state<Real>& state,
+                         const job& work)
       : state_(state),
         work_(work),
         bands_(source, ladder, work),
@@ -36,7 +37,7 @@ class bit_stage {
   const edge<Real>& reached() const { return reached_; }
 
   /// Sweeps at least `patience` edges, and on until few points have a labelled edge. Returns whether edges are left.
-  bool run(double patience) {
+  PERDURE_COLD bool run(double patience) {
     catch_up();
     patience_ = patience;
     bool is_calm = false;

@@ -52,12 +52,12 @@ dynamic_array<edge<Real>> sorted_edges(const edge_source<Real>& source, const ed
 }
 
 template <class Real>
-findings<Real> sweep_loops(const edge_source<Real>& source, const rips_request<Real>& request) {
+PERDURE_COLD findings<Real> sweep_loops(const edge_source<Real>& source, const rips_request<Real>& request) {
   return loop_sweep<Real>(source, after_length(request.threshold), request.keeps_relations, request.work).run();
 }
 
 template <class Real>
-findings<Real> sweep_cliques(const edge_source<Real>& source, const rips_request<Real>& request) {
+PERDURE_COLD findings<Real> sweep_cliques(const edge_source<Real>& source, const rips_request<Real>& request) {
   const edge<Real> limit = after_length(request.threshold);
   const double count = source.ladder().count_up_to(limit);
   if (count > 0.9 * no_rank) fail("there are about ", count, " edges, and the limit is ", no_rank, "; ", shorter_edges);
@@ -69,12 +69,13 @@ findings<Real> sweep_cliques(const edge_source<Real>& source, const rips_request
 }
 
 template <class Real>
-findings<Real> find_classes(const distance_source<Real>& source, const rips_request<Real>& request);
+PERDURE_COLD findings<Real> find_classes(const distance_source<Real>& source, const rips_request<Real>& request);
 
 /// A copy of a point is joined to everything just after the original is, so it adds nothing but its own edge.
 template <class Real>
-findings<Real> sweep_without_twins(const distance_source<Real>& source, const dynamic_array<edge<Real>>& twins,
-                                   const rips_request<Real>& request) {
+PERDURE_COLD findings<Real> sweep_without_twins(const distance_source<Real>& source,
+                                                const dynamic_array<edge<Real>>& twins,
+                                                const rips_request<Real>& request) {
   dynamic_array<bool> is_copy(source.size());
   for (const edge<Real>& twin : twins) is_copy[twin.second] = true;
   std::vector<vertex> rows;
@@ -91,7 +92,7 @@ findings<Real> sweep_without_twins(const distance_source<Real>& source, const dy
 }
 
 template <class Real>
-findings<Real> sweep_distances(const distance_source<Real>& source, const rips_request<Real>& request) {
+PERDURE_COLD findings<Real> sweep_distances(const distance_source<Real>& source, const rips_request<Real>& request) {
   const double bytes = distance_matrix<Real>::bytes_for(source.size());
   const bool recomputing_is_cheap = source.nanoseconds_per_pair() < 1 && bytes > 2.5e8;
   if (request.threshold < infinity<Real> && bytes > 1e8) {
@@ -117,7 +118,7 @@ findings<Real> find_tree(const distance_source<Real>& source, const rips_request
 
 /// Picks the source of edges that suits the input. All give the same findings.
 template <class Real>
-findings<Real> find_classes(const distance_source<Real>& source, const rips_request<Real>& request) {
+PERDURE_COLD findings<Real> find_classes(const distance_source<Real>& source, const rips_request<Real>& request) {
   if (source.size() < 2) return {{}, request.empty_books()};
   if (const auto* list = source.edge_list()) return request.sweep(listed_edges<Real>(*list), request);
   if (!suits_kd_tree(source, 3)) {

@@ -39,14 +39,14 @@ class class_book : public annotation {
     }
   }
 
-  label_id born_at(const edge<Real>& birth) {
+  PERDURE_NOINLINE label_id born_at(const edge<Real>& birth) {
     lives_.push_back({birth, before_all_edges<Real>});
     if (keeps_relations_) relations_.push_back({});
     return give_birth();
   }
 
   /// A cell that enters with `death` has this boundary. If that is not empty, its youngest class dies.
-  void fill(label_id boundary, const edge<Real>& death) {
+  PERDURE_NOINLINE void fill(label_id boundary, const edge<Real>& death) {
     if (boundary == 0) return;
     if (keeps_relations_) {
       dynamic_array<class_id> classes = classes_in(boundary);

@@ -22,8 +22,9 @@ class edge_bands {
 
   /// Calls `take(edges)` on the bands of `rest` until it returns false. A second thread, where that pays, draws and
   /// sorts the next band meanwhile.
-  void for_each(edge_interval<Real> rest, bool sorted, callable_ref<bool(std::span<const edge<Real>>)> take) {
-    const auto draw = [&](dynamic_array<edge<Real>>& out, const job& work) {
+  PERDURE_COLD void for_each(edge_interval<Real> rest, bool sorted,
+                             callable_ref<bool(std::span<const edge<Real>>)> take) {
+    const auto draw = [&](dynamic_array<edge<Real>>& out, const job& work) PERDURE_NOINLINE {
       const double least = std::max(4 * static_cast<double>(source_.size()), largest_ / 8);
       const double count = sorted ? std::min(largest_, std::max(least, ladder_.count_up_to(rest.after))) : largest_;
       const edge_interval<Real> band = ladder_.band(rest, count);

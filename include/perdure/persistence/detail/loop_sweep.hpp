@@ -17,7 +17,7 @@ class loop_sweep {
   loop_sweep(const edge_source<Real>& source, const edge<Real>& limit, bool keeps_relations, const job& work)
       : source_(source), work_(work), ladder_(source.ladder()), state_(source.size(), limit, keeps_relations) {}
 
-  findings<Real> run() && {
+  PERDURE_COLD findings<Real> run() && {
     const auto vertices = static_cast<double>(source_.size());
     const bool stars_are_cheaper = usual_star_time() < setting_up_bits() + 8 * source_.costs().pass;
     if (usual_star_time() > 1e10 + 50 * setting_up_bits()) work_.require_memory(bit_bytes(), "H1", shorter_edges);
@@ -27,12 +27,12 @@ class loop_sweep {
   }
 
   /// Each returns whether edges are left. Tests call them in other orders.
-  bool run_bits(double patience) {
+  PERDURE_COLD bool run_bits(double patience) {
     if (!bits_) bits_.emplace(source_, ladder_, state_, work_);
     return bits_->run(patience);
   }
 
-  bool run_stars(callable_ref<bool(double)> goes_on) {
+  PERDURE_COLD bool run_stars(callable_ref<bool(double)> goes_on) {
     if (!stars_) {
       work_.require_memory(star_stage<Real>::bytes_for(source_.size()), "H1", "use fewer points");
       stars_.emplace(source_, state_, work_);
@@ -40,7 +40,7 @@ class loop_sweep {
     return stars_->run(goes_on);
   }
 
-  findings<Real> take_findings() {
+  PERDURE_COLD findings<Real> take_findings() {
     findings<Real> found{std::move(state_.tree), {}};
     found.books.push_back(std::move(state_.loops));
     return found;
@@ -57,7 +57,7 @@ class loop_sweep {
   double setting_up_bits() const { return bits_ ? 0 : bit_stage<Real>::bytes_for(source_.size()); }
 
   /// Stays with the stars until they have lost, against the bits, as much time as switching would take.
-  bool run_stars() {
+  PERDURE_COLD bool run_stars() {
     constexpr double nanoseconds_per_bit_edge = 30, nanoseconds_to_catch_up = 5;
     const bool may_switch = bits_fit();
     const double in_rows = bits_ ? ladder_.count_up_to(bits_->reached()) : 0;

@@ -59,6 +59,7 @@ class rescaled_distances final : public distance_source<float> {
 };
 
 /// Some rows of a stored matrix. The matrix and the row numbers must outlive this.
+PERDURE_ON_DEMAND
 class tabled_distances final : public distance_source<float> {
  public:
   tabled_distances(const distance_matrix<float>& table, std::span<const vertex> rows) : table_(table), rows_(rows) {}
@@ -81,7 +82,8 @@ class tabled_distances final : public distance_source<float> {
   std::span<const vertex> rows_;
 };
 
-inline std::vector<vertex> first_rows(std::size_t count) {
+PERDURE_ON_DEMAND
+std::vector<vertex> first_rows(std::size_t count) {
   std::vector<vertex> rows(count);
   std::iota(rows.begin(), rows.end(), 0U);
   return rows;

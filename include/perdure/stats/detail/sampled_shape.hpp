@@ -116,13 +116,14 @@ class section_sampler {
   /// lose its level; so a block's unit is its own root mean square distance.
   barcode operator()(std::span<const vertex> rows, const job& work) const {
     if (plan_.follows_paper()) return scaled_bars(bars_of(table_, rows, work), diameter_.length);
-    const distance_matrix<float> block(tabled_distances(table_, rows));
+    const distance_matrix<float> block(tabled_distances<>(table_, rows));
     return scaled_bars(bars_of(block, first_rows(rows.size()), work), root_mean_square(block));
   }
 
  private:
   barcode bars_of(const distance_matrix<float>& matrix, std::span<const vertex> rows, const job& work) const {
-    return plan_.design().dimension == 0 ? cluster_bars(matrix, rows) : loop_bars(tabled_distances(matrix, rows), work);
+    return plan_.design().dimension == 0 ? cluster_bars(matrix, rows)
+                                         : loop_bars(tabled_distances<>(matrix, rows), work);
   }
 
   const study_plan<>& plan_;
