@@ -73,15 +73,20 @@ class job {
   /// thread. When tasks throw, all threads are joined and the exception of the lowest index is rethrown.
   PERDURE_NOINLINE void for_each(std::string_view stage, std::size_t tasks, unsigned workers,
                                  callable_ref<void(std::size_t, unsigned)> task) const {
+    const auto run = [&](std::size_t index, unsigned worker) {
+      if (worker == 0 && progress_ != nullptr) report(stage, static_cast<double>(index) / static_cast<double>(tasks));
+      task(index, worker);
+    };
+    if (workers == 1) {
+      for (std::size_t index = 0; index < tasks; ++index) run(index, 0);
+      return;
+    }
     std::atomic<std::size_t> next{0};
     dynamic_array<helper> team(workers);
     const auto work = [&](unsigned worker) {
       std::size_t index = 0;
       try {
-        while ((index = next.fetch_add(1, std::memory_order_relaxed)) < tasks) {
-          if (worker == 0) report(stage, static_cast<double>(index) / static_cast<double>(tasks));
-          task(index, worker);
-        }
+        while ((index = next.fetch_add(1, std::memory_order_relaxed)) < tasks) run(index, worker);
       } catch (...) {
         team[worker].failed_task = index;
         team[worker].failure = std::current_exception();

@@ -69,11 +69,12 @@ class tabled_distances final : public distance_source<float> {
   float between(std::size_t a, std::size_t b) const override { return table_[rows_[a]][rows_[b]]; }
 
   void fill(row_range rows, row_range columns, float* out, std::size_t stride) const override {
-    const std::span<const vertex> wanted = rows_.subspan(columns.begin, columns.size());
+    const vertex* const wanted = rows_.data() + columns.begin;
+    const std::size_t count = columns.size();
     for (std::size_t row = rows.begin; row < rows.end; ++row, out += stride) {
       const float* const from = table_[rows_[row]];
       PERDURE_UNROLL
-      for (std::size_t i = 0; i < wanted.size(); ++i) out[i] = from[wanted[i]];
+      for (std::size_t i = 0; i < count; ++i) out[i] = from[wanted[i]];
     }
   }
 
