@@ -94,8 +94,7 @@ PERDURE_COLD findings<Real> sweep_without_twins(const distance_source<Real>& sou
 template <class Real>
 PERDURE_COLD findings<Real> sweep_distances(const distance_source<Real>& source, const rips_request<Real>& request) {
   const double bytes = distance_matrix<Real>::bytes_for(source.size());
-  // The sweep passes over all pairs about ten times. A large matrix saves less than its memory is worth.
-  const bool recomputing_is_cheap = source.nanoseconds_per_pair() < (bytes > 1e9 ? 4 : 1) && bytes > 2.5e8;
+  const bool recomputing_is_cheap = source.nanoseconds_per_pair() < 1 && bytes > 2.5e8;
   if (request.threshold < infinity<Real> && bytes > 1e8) {
     // A threshold may leave so few edges that one pass can list them all.
     const dense_edges<Real> blocks(source, false, request.work);
