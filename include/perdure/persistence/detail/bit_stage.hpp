@@ -59,6 +59,7 @@ class bit_stage {
 
  private:
   static constexpr std::size_t chunk_words = bit_rows::chunk_words;
+  static constexpr std::size_t rows_in_cache = 6000;
 
   /// Enters the edges and labels that the other stage has dealt with.
   void catch_up() {
@@ -98,7 +99,11 @@ class bit_stage {
 
   void sweep(std::span<const edge<Real>> edges) {
     with_simd([edges, this]<class Isa>(Isa) PERDURE_KERNEL {
-      for (const edge<Real>& entering : edges) this->template add<pack<std::uint64_t, Isa>>(entering);
+      const std::size_t ahead = place_.size() > rows_in_cache ? 4 : edges.size();
+      for (std::size_t i = 0; i < edges.size(); ++i) {
+        if (i + ahead < edges.size()) this->prefetch(edges[i + ahead]);
+        this->template add<pack<std::uint64_t, Isa>>(edges[i]);
+      }
     });
   }
 
@@ -109,6 +114,16 @@ class bit_stage {
       for_each_bit(graph_.summary(a)[at] & graph_.summary(b)[at],
                    [&](unsigned chunk) PERDURE_KERNEL { visit((64 * at + chunk) * chunk_words); });
     }
+  }
+
+  PERDURE_INLINE void prefetch(const edge<Real>& coming) const {
+    const vertex a = place_[coming.first], b = place_[coming.second];
+    for_each_shared_chunk(a, b, [&](std::size_t chunk) PERDURE_KERNEL {
+      PERDURE_PREFETCH(graph_.row(a) + chunk);
+      PERDURE_PREFETCH(graph_.row(b) + chunk);
+      PERDURE_PREFETCH(labels_.active().row(a) + chunk);
+      PERDURE_PREFETCH(labels_.active().row(b) + chunk);
+    });
   }
 
   template <class Words>
