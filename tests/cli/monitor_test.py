@@ -16,7 +16,9 @@ class MonitorTest(ProgramTest):
             self.assertEqual({item["score"] > 1 for item in found}, {expected != "same"})
 
     def test_an_emitted_header_replays_as_its_training_did(self) -> None:
-        trained = self.json("monitor", "--train", PUMP, "--train", PUMP, "--emit", "2nd pump.hpp", FAILING)
+        rows = PUMP.read_text().splitlines()[1:]
+        first, second = self.write("a.csv", "\n".join(rows[:12000])), self.write("b.csv", "\n".join(rows[12000:]))
+        trained = self.json("monitor", "--train", first, "--train", second, "--emit", "2nd pump.hpp", FAILING)
         stored = self.json("monitor", "--reference", "2nd pump.hpp", FAILING)
         self.assertEqual(stored["verdicts"], trained["verdicts"])
         self.assertEqual(stored["name"], "monitor_2nd_pump_reference")
