@@ -3,7 +3,7 @@
     bench/rips.py [--data FOLDER] [PART...]
 
 FOLDER holds the public data sets that docs/benchmarks.md names; without it only generated inputs are used. Wherever
-Ripser runs, its barcodes are compared with ours, and a difference ends the run.
+Ripser gets the same input, its barcodes are compared with ours, and a difference ends the run.
 """
 
 import argparse
